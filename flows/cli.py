@@ -1,0 +1,48 @@
+"""The `nssurvey` command. Each command's module is imported only when it is called, to start quickly."""
+
+import os
+import sys
+
+from cyclopts import App
+from cyclopts.config import Env, Toml
+
+from survey.errors import SurveyError
+
+COMMANDS = {
+    "run": "Survey the sites once: crawl, seal, derive, render. Resumes an unfinished run.",
+    "demo": "Survey an invented web on this machine for twelve months.",
+    "schedule": "Stay up and run the survey every month.",
+    "status": "Show the progress of the running survey, or else the runs so far.",
+    "import": "Make a run from WARC or ARC files.",
+    "report": "Derive the history and render the report again.",
+    "sql": "Query every run and the history, read-only.",
+    "inspect": "Show what the survey would record about files or URLs.",
+    "lookup": "Fetch namespace documents and news feeds for the directory.",
+    "export": "Write a run as RDF, as a site hierarchy or as Parquet.",
+    "sparql": "Query a run's descriptions and collected statements.",
+    "extract": "Turn XML into a table.",
+}
+
+app = App(
+    name="nssurvey",
+    help="A monthly survey of XML namespaces and web vocabularies.",
+    config=[
+        Env("NSSURVEY_", command=False, show=False),
+        Toml("nssurvey.toml", use_commands_as_keys=False, allow_unknown=True),
+    ],
+)
+for order, (name, summary) in enumerate(COMMANDS.items()):
+    module = "import_" if name == "import" else name
+    app.command(f"flows.commands.{module}:command", name=name, help=summary, sort_key=order)
+
+
+def main() -> None:
+    try:
+        app()
+    except SurveyError as error:
+        sys.exit(f"nssurvey: {error}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants. Python would fail again flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"nssurvey: {error}")

@@ -1,0 +1,1 @@
+"""The static report, rendered from the snapshots and the history."""

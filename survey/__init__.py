@@ -1,0 +1,1 @@
+"""The survey as a library: crawling, analysis, storage, trends and exports."""

@@ -1,0 +1,168 @@
+"""The records that crawling, analysis and storage pass to one another.
+
+Field names are the column names of `store/schema.sql`, which says what each means.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+Syntax = Literal["xml", "tag", "text", "rdfa", "json-ld", "microdata"]
+Relation = Literal["usesAsRoot", "uses", "declares", "quotes"]
+TermKind = Literal["element", "attribute", "property", "type"]
+Outcome = Literal[
+    "analysed",
+    "truncated",
+    "duplicate",
+    "redirected",
+    "not_markup",
+    "missing",
+    "refused",
+    "disallowed",
+    "outside_network",
+    "over_limit",
+    "out_of_time",
+    "failed",
+]
+LinkKind = Literal[
+    "page",  # an ordinary link, or an entry of a feed or sitemap
+    "frame",
+    "embed",  # what `img`, `object` or `embed` shows, when it may be SVG or other XML
+    "media",  # plainly a bitmap, script, CSS or download: never requested
+    "feed",  # RSS or Atom that a page announces as its own
+    "metadata",  # RDF, FOAF, LOM, OpenSearch and the like that a page announces as its own
+    "manifest",  # IIIF
+    "sitemap",
+    "stylesheet",  # XSLT
+    "schema",  # a schema location, import or include
+    "oai",  # a request to an OAI-PMH endpoint
+]
+FoundBy = LinkKind | Literal["root", "redirect", "cross-link", "import"]
+# Why a body is incomplete, in the words of the WARC-Truncated field (WARC 1.1 §5.15).
+Cut = Literal["length", "time", "disconnect", "unspecified"]
+
+
+class Capture(Struct, frozen=True, gc=False):
+    """An HTTP response as it arrived: de-chunked, but still content-encoded."""
+
+    url: str
+    fetched_at: datetime
+    status: int
+    headers: tuple[tuple[str, str], ...]  # names in lower case; bytes read as Latin-1
+    body: bytes
+    cut: Cut | None = None
+
+    def header(self, name: str) -> str | None:
+        return next((value for key, value in self.headers if key == name), None)
+
+
+class Observation(Struct, frozen=True, gc=False):
+    namespace: str
+    syntax: Syntax
+    relation: Relation
+    prefixes: tuple[str, ...] = ()
+
+
+class Term(Struct, frozen=True, gc=False):
+    namespace: str
+    syntax: Syntax
+    term: str
+    term_kind: TermKind
+    occurrences: int
+
+
+class Resource(Struct, frozen=True, gc=False):
+    namespace: str
+    relation: Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
+
+
+class Link(Struct, frozen=True, gc=False):
+    target: str  # an http(s) URL as `survey.urls.resolve` writes it
+    href: str
+    link_kind: LinkKind
+
+
+class Statement(Struct, frozen=True, gc=False):
+    subject: str
+    predicate: str
+    object: str
+    object_kind: Literal["iri", "blank", "literal"]
+    datatype: str | None = None
+    language: str | None = None
+
+
+class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
+    """All that can be told from one response alone, or why there was none."""
+
+    outcome: Outcome
+    detail: str | None = None
+    http_status: int | None = None
+    challenged: bool = False  # a bot challenge stood in for the document
+    redirects_to: str | None = None
+    media_type: str | None = None
+    server: str | None = None
+    bytes: int | None = None
+    digest: str | None = None
+    kind: str | None = None
+    encoding: str | None = None
+    well_formed: bool | None = None
+    xml_error: str | None = None
+    rdf_error: str | None = None
+    title: str | None = None
+    root_namespace: str | None = None
+    root_element: str | None = None
+    doctype: str | None = None
+    stylesheet: str | None = None
+    stylesheet_type: str | None = None
+    generator: str | None = None
+    indexable: bool = True
+    observations: tuple[Observation, ...] = ()
+    terms: tuple[Term, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    links: tuple[Link, ...] = ()  # none when the document says `nofollow`
+    statements: tuple[Statement, ...] = ()
+
+
+class Place(Struct, frozen=True, gc=False):
+    """Where a response is in `archive/RUN/`."""
+
+    file: str
+    offset: int
+
+
+class Document(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
+    """A URL that a site's crawl chose, and what came of it."""
+
+    site: str
+    url: str
+    position: int  # orders the site's documents; of two with the same bytes, the later is the duplicate
+    found_by: FoundBy
+    reading: Reading
+    found_on: str | None = None
+    fetched_at: datetime | None = None
+    off_site: bool = False  # fetched in the off-site stage, so it has no say in the site's status
+    round: int = 0
+    place: Place | None = None
+
+
+class Site(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A site to survey. Its status is judged from its documents when the run is sealed."""
+
+    site: str
+    roots: tuple[str, ...]
+    site_group: str | None = None
+    bare_roots: tuple[str, ...] = ()  # the roots seeded without a scheme, which may fall back to http
+    discovered: bool = False
+    duplicate_of: str | None = None
+    round: int = 0  # a failed site is surveyed again in a later round; only that round's documents count
+
+
+class Run(Struct, frozen=True):
+    """What a run is, fixed when it starts."""
+
+    run: str
+    source: Literal["crawl", "import"]
+    started_at: datetime
+    settings: dict[str, object]
+    invented: bool = False

@@ -1,0 +1,1 @@
+"""The data folder and everything in it."""

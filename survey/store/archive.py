@@ -1,0 +1,76 @@
+"""Writing a run's archive: standard WARC 1.1, one gzip member to a record.
+
+Besides the responses it holds `metadata` records of JSON, so that the run can be rebuilt from it:
+one for each `Document`, and in `run.warc.gz` one `Manifest`.
+"""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from http.client import responses
+from uuid import uuid4
+
+import msgspec
+from isal import isal_zlib
+
+from survey.records import Capture, Document, Reading, Run, Site
+from survey.store.folder import DataFolder, replacing
+
+MANIFEST_URI = "urn:nssurvey:run"
+DOCUMENT_TYPE = "application/vnd.nssurvey.document+json"
+_GZIP = 31
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    run: Run
+    sites: Sequence[Site]
+
+
+def write_manifest(folder: DataFolder, manifest: Manifest) -> None:
+    fields = {"WARC-Target-URI": MANIFEST_URI, "Content-Type": "application/json"}
+    with replacing(folder.archive(manifest.run.run) / "run.warc.gz", durable=True) as draft:
+        draft.write_bytes(info_record() + _record("metadata", fields, msgspec.json.encode(manifest)))
+
+
+def info_record() -> bytes:
+    """What every file of the archive starts with."""
+    block = b"software: nssurvey\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n"
+    return _record("warcinfo", {"Content-Type": "application/warc-fields"}, block)
+
+
+def response_record(capture: Capture) -> bytes:
+    lines = [f"HTTP/1.1 {capture.status} {responses.get(capture.status, 'Unknown')}"]
+    # The body is de-chunked already, and a reader that saw this header would de-chunk it again.
+    lines += [f"{name}: {value}" for name, value in capture.headers if name != "transfer-encoding"]
+    fields = {
+        "WARC-Target-URI": capture.url,
+        "WARC-Payload-Digest": _digest(capture.body),
+        "Content-Type": "application/http; msgtype=response",
+    }
+    if capture.cut:
+        fields["WARC-Truncated"] = capture.cut
+    head = "\r\n".join([*lines, "\r\n"]).encode("latin-1")
+    return _record("response", fields, head + capture.body, capture.fetched_at)
+
+
+def document_record(document: Document) -> bytes:
+    """How a URL was found. Its response, if any, is the one whose URI and date are `url` and `fetched_at`."""
+    if document.place:
+        document = msgspec.structs.replace(document, reading=Reading(document.reading.outcome))
+    fields = {"WARC-Target-URI": document.url, "Content-Type": DOCUMENT_TYPE}
+    return _record("metadata", fields, msgspec.json.encode(document))
+
+
+def _record(kind: str, fields: dict[str, str], block: bytes, when: datetime | None = None) -> bytes:
+    head = (
+        f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:uuid:{uuid4()}>\r\n"
+        f"WARC-Date: {(when or datetime.now(UTC)).isoformat(timespec='microseconds')[:26]}Z\r\n"
+        + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+        + f"WARC-Block-Digest: {_digest(block)}\r\nContent-Length: {len(block)}\r\n\r\n"
+    )
+    return isal_zlib.compress(b"".join((head.encode(), block, b"\r\n\r\n")), 1, _GZIP)
+
+
+def _digest(content: bytes) -> str:
+    return "sha1:" + base64.b32encode(hashlib.sha1(content, usedforsecurity=False).digest()).decode()

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from survey.store.folder import DataFolder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return DataFolder(tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real files from other projects, which are not ours to ship."""
+    path = Path(__file__).parents[2] / "shared" / "corpus"
+    if not path.is_dir():
+        pytest.skip("the corpus of real files is not beside this checkout")
+    return path

@@ -1,0 +1,1 @@
+"""What the tests share: local servers, and ready-made runs."""
