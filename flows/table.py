@@ -1,0 +1,79 @@
+"""Laying rows out as a table, whose widths are judged from the first batch so that it can stream."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import chain, zip_longest
+
+from rich.cells import cell_len, chop_cells
+
+from flows.cells import Batch, texts, visible
+
+_GAP = "  "
+_NARROWEST = 12  # a column squeezed below this is unreadable
+_MOST_PADDING = 100  # without a terminal, a longer cell pushes its own row out and no other
+
+
+def table_text(columns: Sequence[str], batches: Iterator[Batch], room: int | None) -> Iterator[str]:
+    """Nothing is ever cut. To fit `room`, long cells wrap; when that is not enough, each row is a list."""
+    first = next(batches)
+    names = visible(columns)
+    sample = [[row[index] for row in first] for index in range(len(names))]
+    wanted = [max(map(cell_len, [name, *_cells(values)])) for name, values in zip(names, sample, strict=True)]
+    widths = [min(width, _MOST_PADDING) for width in wanted] if room is None else _fit(wanted, room)
+    if widths is None:
+        assert room is not None
+        yield from _records(names, chain([first], batches), room)
+        return
+    numeric = [any(type(value) in (int, float, Decimal) for value in values) for values in sample]
+    yield _lines(
+        [[name, "─" * width] for name, width in zip(names, widths, strict=True)], widths, numeric, room
+    )
+    for batch in chain([first], batches):
+        yield _lines([_cells(values) for values in zip(*batch, strict=True)], widths, numeric, room)
+
+
+def _cells(values: Sequence[object]) -> Sequence[str]:
+    return visible(texts(values))
+
+
+def _fit(wanted: list[int], room: int) -> list[int] | None:
+    """The widths, with the widest cut down alike until they all fit."""
+    for limit in range(room, _NARROWEST - 1, -1):
+        widths = [min(width, limit) for width in wanted]
+        if sum(widths) + len(_GAP) * (len(widths) - 1) <= room:
+            return widths
+    return None
+
+
+def _lines(columns: list[Sequence[str]], widths: list[int], numeric: list[bool], room: int | None) -> str:
+    padded = [_pad(*column) for column in zip(columns, widths, numeric, strict=False)]
+    lines = []
+    for index, row in enumerate(zip(*padded, strict=True)):
+        line = _GAP.join(row).rstrip(" ")
+        if room is None or cell_len(line) <= room:
+            lines.append(line + "\n")
+        else:
+            wrapped = [_wrap(cells[index], width) for cells, width in zip(columns, widths, strict=True)]
+            filled = list(zip(*zip_longest(*wrapped, fillvalue=""), strict=True))
+            lines.append(_lines(list(filled), widths, numeric, None))
+    return "".join(lines)
+
+
+def _pad(cells: Sequence[str], width: int, numeric: bool) -> list[str]:
+    justify = str.rjust if numeric else str.ljust
+    if "".join(cells).isascii():
+        return [justify(cell, width) for cell in cells]
+    return [justify(cell, width + len(cell) - cell_len(cell)) for cell in cells]
+
+
+def _wrap(cell: str, width: int) -> list[str]:
+    return chop_cells(cell, max(width, 2)) or [""]
+
+
+def _records(names: Sequence[str], batches: Iterator[Batch], room: int) -> Iterator[str]:
+    label = min(max(map(cell_len, names)), room // 2)
+    widths = [label, room - label - len(_GAP)]
+    for number, row in enumerate(chain.from_iterable(batches), 1):
+        yield (
+            f"── {number} ".ljust(room, "─") + "\n" + _lines([names, _cells(row)], widths, [False] * 2, room)
+        )

@@ -1,0 +1,1 @@
+"""A run, or any XML, in other formats: RDF, a site hierarchy, Parquet and tables."""
