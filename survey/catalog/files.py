@@ -1,0 +1,114 @@
+"""Reads the catalogue's TOML files and lays the user's entries over the shipped ones."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from survey.catalog.entries import OTHER_TOPIC, Catalog, Vocabulary, folded
+from survey.errors import SurveyError
+from survey.store.folder import DataFolder
+
+TOPICS = Path(__file__).with_name("topics")
+USER_FILE = "catalog.toml"
+LISTS = ("spellings", "contexts", "comments", "resources", "news")
+
+
+class CatalogFile(Struct, forbid_unknown_fields=True):
+    topic: str = ""
+    summary: str = ""
+    vocabulary: tuple[dict[str, object], ...] = ()
+
+
+def load_catalog(folder: DataFolder) -> Catalog:
+    """The shipped catalogue, with the data folder's `catalog.toml` on top."""
+    path = folder.root / USER_FILE
+    if not path.exists():
+        return shipped_catalog()
+    return _overlaid(shipped_catalog(), _read(path), path)
+
+
+@cache
+def shipped_catalog() -> Catalog:
+    parts = [_read(path) for path in sorted(TOPICS.glob("*.toml"))]
+    return Catalog(
+        (entry for part in parts for entry in part.vocabularies),
+        {topic: summary for part in parts for topic, summary in part.topics.items()},
+    )
+
+
+def _read(path: Path) -> Catalog:
+    try:
+        file = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), CatalogFile)
+    except UnicodeDecodeError as error:
+        raise SurveyError(f"{path} is not UTF-8, as TOML must be: save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SurveyError(f"{path} is not valid TOML: {error}.") from error
+    except msgspec.ValidationError as error:
+        raise SurveyError(f"{path}: {error}. Start each entry with the line [[vocabulary]].") from error
+    entries = [
+        _entry({"topic": file.topic} | table, f"{path}, entry {number}")
+        for number, table in enumerate(file.vocabulary, 1)
+    ]
+    return Catalog(entries, {file.topic: file.summary} if file.summary else {})
+
+
+def _entry(table: dict[str, object], where: str) -> Vocabulary:
+    fields = {key: _tidied(key, value) for key, value in table.items()}
+    try:
+        return msgspec.convert(fields, Vocabulary)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`str` matching regex '^(?i:https?)://\\\\S+$'", "an http(s) URL")
+        raise SurveyError(
+            f"{where} ({table.get('uri', 'without a uri')}): {cause.replace('`$.', '`')}. "
+            f"The fields are {', '.join(Vocabulary.__struct_fields__)}."
+        ) from error
+
+
+def _tidied(key: str, value: object) -> object:
+    """A field as people type it: with stray spaces, a lone item for a list, or a bare URL for a resource."""
+    if key not in LISTS:
+        return value.strip() if isinstance(value, str) else value
+    items = [_tidied("", item) for item in (value if isinstance(value, list) else [value])]
+    return [{"url": item} if key == "resources" and isinstance(item, str) else item for item in items]
+
+
+def _overlaid(shipped: Catalog, own: Catalog, path: Path) -> Catalog:
+    edited: dict[str, Vocabulary] = {}
+    claims: dict[str, str] = {}
+    for entry in own.vocabularies:
+        base = shipped.find(entry.uri)
+        # Naming one of a shipped entry's other spellings makes it a vocabulary of its own.
+        if base is None or (entry.name and folded(base.uri) != folded(entry.uri)):
+            base = Vocabulary(entry.uri, name=entry.uri, topic=OTHER_TOPIC)
+        key = folded(base.uri)
+        edited[key] = _amended(edited.get(key, base), entry)
+        for namespace in entry.namespaces:
+            if claims.setdefault(folded(namespace), key) != key:
+                raise SurveyError(f"{path} gives {namespace} to two vocabularies: keep it in one of them.")
+
+    untouched = {
+        folded(entry.uri): entry for entry in shipped.vocabularies if folded(entry.uri) not in edited
+    }
+    entries = []
+    for key, entry in (edited | untouched).items():
+        if claims.get(key, key) == key:  # else the user made it a spelling of another vocabulary
+            kept = {
+                field: tuple(name for name in getattr(entry, field) if claims.get(folded(name), key) == key)
+                for field in ("spellings", "contexts")
+            }
+            entries.append(replace(entry, **kept))
+    return Catalog(entries, shipped.topics | own.topics)
+
+
+def _amended(base: Vocabulary, entry: Vocabulary) -> Vocabulary:
+    """`base`, with the values that `entry` gives in place of its own, and with both their lists."""
+    changes = {
+        field: tuple(dict.fromkeys(getattr(base, field) + value)) if field in LISTS else value
+        for field, value in asdict(entry).items()
+        if value and field != "uri"
+    }
+    return replace(base, **changes)
