@@ -1,0 +1,20 @@
+"""Worker processes that never outlive the command that started them."""
+
+import multiprocessing
+import os
+import signal
+import threading
+
+
+def die_with_parent() -> None:
+    """A process pool's initializer: exit when the parent does, even by `kill -9`, and leave Ctrl-C to it."""
+    parent = multiprocessing.parent_process()
+    if parent is None:
+        return
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, name="parent-watch", daemon=True).start()

@@ -1,0 +1,51 @@
+"""Reading a response back from a run's archive."""
+
+from datetime import datetime
+from typing import cast
+
+from isal import isal_zlib
+
+from survey.errors import SurveyError
+from survey.records import Capture, Cut
+from survey.store.folder import DataFolder
+
+_GZIP = 31
+
+
+def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset: int) -> Capture:
+    """The response at the place that a row of `documents` names."""
+    path = folder.archive(run) / archive_file
+    try:
+        with path.open("rb") as file:
+            file.seek(archive_offset)
+            member, pieces = isal_zlib.decompressobj(_GZIP), []
+            while not member.eof:
+                if not (packed := file.read(2**16)):
+                    raise ValueError("the file ends too soon")
+                pieces.append(member.decompress(packed))
+        return _parse(b"".join(pieces))
+    except FileNotFoundError as error:
+        raise SurveyError(
+            f"{path} is missing: the archive of {run} was deleted or moved. "
+            "Restore it, or choose another run."
+        ) from error
+    except (isal_zlib.error, ValueError, LookupError) as error:
+        raise SurveyError(
+            f"{path} is damaged at byte {archive_offset} ({error}): restore it from a backup."
+        ) from error
+
+
+def _parse(record: bytes) -> Capture:
+    warc_head, http_head, rest = record.split(b"\r\n\r\n", 2)
+    fields = dict(line.split(": ", 1) for line in warc_head.decode().split("\r\n")[1:])
+    if fields["WARC-Type"] != "response":
+        raise ValueError("the record there is not a response")
+    status_line, *lines = http_head.decode("latin-1").split("\r\n")
+    return Capture(
+        url=fields["WARC-Target-URI"],
+        fetched_at=datetime.fromisoformat(fields["WARC-Date"]),
+        status=int(status_line.split()[1]),
+        headers=tuple(line.partition(": ")[::2] for line in lines),
+        body=rest[:-4],
+        cut=cast(Cut | None, fields.get("WARC-Truncated")),
+    )
