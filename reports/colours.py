@@ -1,0 +1,38 @@
+"""The colour of a vocabulary, which is the same in every chart and every edition."""
+
+from zlib import crc32
+
+# After Okabe and Ito's and Paul Tol's colour-blind-safe schemes, at a lightness that shows on white and black.
+BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, INDIGO, OLIVE, WINE, GREY = PALETTE = (
+    "#2a78be",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e0a000",
+    "#56b4e9",
+    "#7d62c9",
+    "#999933",
+    "#b03a64",
+    "#858585",
+)
+
+# These lead most surveys or are charted as rivals, so they are not left to the luck of a hash.
+_CHOSEN = {
+    "http://www.w3.org/2005/Atom": BLUE,
+    "http://ogp.me/ns#": VERMILION,
+    "http://schema.org/": GREEN,
+    "https://schema.org/": GREEN,
+    "http://purl.org/dc/elements/1.1/": PINK,
+    "http://www.w3.org/2000/svg": ORANGE,
+    "http://purl.org/rss/1.0/modules/content/": SKY,
+    "http://www.w3.org/1999/xhtml": INDIGO,
+    "http://www.sitemaps.org/schemas/sitemap/0.9": OLIVE,
+    "http://www.itunes.com/dtds/podcast-1.0.dtd": WINE,
+    "http://www.w3.org/XML/1998/namespace": GREY,
+    "http://search.yahoo.com/mrss/": ORANGE,
+    "https://podcastindex.org/namespace/1.0": GREEN,
+}
+
+
+def colour(vocabulary: str) -> str:
+    return _CHOSEN.get(vocabulary) or PALETTE[crc32(vocabulary.encode()) % len(PALETTE)]

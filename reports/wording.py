@@ -1,0 +1,53 @@
+"""How numbers, runs and lists are written in the report."""
+
+from collections.abc import Iterable
+
+from survey.store.folder import run_date
+
+MISSING = "–"
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+
+def number(value: float | None) -> str:
+    return MISSING if value is None else f"{value:,.0f}"
+
+
+def percent(share: float | None) -> str:
+    """A share from 0 to 1. Rounding never turns a few into none, or most into all."""
+    if share is None:
+        return MISSING
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def points(change: float | None) -> str:
+    """A difference of shares in percentage points, with its sign."""
+    if change is None:
+        return MISSING
+    if abs(change) < 1e-12:
+        return "0.0"
+    return f"{change * 100:+.{2 if abs(change) < 0.0005 else 1}f}".replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 site`, `2,000 sites`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def run_title(run: str) -> str:
+    """`January 2027`, or `15 January 2027` for a run named by its day."""
+    day = run_date(run)
+    return f"{day.day if run.count('-') == 2 else ''} {_MONTHS[day.month - 1]} {day.year}".strip()
+
+
+def shortened(text: str, length: int = 60) -> str:
+    """Cut out the middle, as a URI is told from its neighbours by both ends."""
+    half = (length - 1) // 2
+    return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
+
+
+def separators(items: Iterable[object]) -> list[str]:
+    """What follows each item of a list in prose: `a, b and c`."""
+    count = len(list(items))
+    return ([", "] * (count - 2) + [" and ", ""])[-count:] if count else []

@@ -1,0 +1,146 @@
+-- The history. The line above a table and the remark beside a column become their COMMENTs.
+
+-- A run at a glance, and the runs that it is compared with.
+CREATE TABLE totals (
+    run VARCHAR,                -- The run.
+    run_date DATE,              -- The day that its name stands for.
+    invented BOOLEAN,           -- True for the demo, whose sites are made up.
+    method JSON,                -- Its source, method version and the settings that affect coverage. Runs are comparable when these are equal.
+    previous_run VARCHAR,       -- The preceding run, which `changes` compares it with.
+    comparable BOOLEAN,         -- Whether it is comparable with the preceding run; NULL for the first.
+    yearly_run VARCHAR,         -- The earliest comparable run within twelve months, which `yearly_changes` compares it with.
+    sites INTEGER,              -- Sites that it set out to survey.
+    measured_sites INTEGER,     -- Those that were measured.
+    documents INTEGER,          -- Documents read, whole or cut short, on any site.
+    namespace_aware INTEGER,    -- Documents with an `xml`, `tag` or `text` observation.
+    well_formed INTEGER,        -- Namespace-aware documents that are well-formed.
+    not_well_formed INTEGER,    -- Namespace-aware documents that are not. Those cut short are in neither count.
+    plain_well_formed INTEGER,  -- XML documents without a namespace that are well-formed.
+    plain_not_well_formed INTEGER, -- XML documents without a namespace that are not.
+    feeds INTEGER,              -- RSS and Atom documents read whole.
+    well_formed_feeds INTEGER,  -- Those that are well-formed.
+    fingerprint VARCHAR         -- Identifies the snapshots up to this one, the catalogue and the code that its rows were derived from.
+);
+
+-- A namespace met in any run, and the vocabulary that it is a spelling of.
+CREATE TABLE vocabularies (
+    namespace VARCHAR,          -- The namespace name, as written.
+    vocabulary VARCHAR,         -- The canonical URI. An uncatalogued namespace is its own vocabulary.
+    name VARCHAR,               -- The name in the catalogue, or else the URI.
+    topic VARCHAR,              -- The topic in the catalogue; NULL when it is not catalogued.
+    first_run VARCHAR           -- The first run that met this spelling.
+);
+
+-- A vocabulary that a site has: one of its documents holds it in any syntax but `text`.
+CREATE TABLE presence (
+    run VARCHAR,                -- The run.
+    site VARCHAR,               -- The site.
+    vocabulary VARCHAR,         -- The canonical URI.
+    measured BOOLEAN,           -- Whether the site was measured. Only then does it enter a share.
+    used BOOLEAN,               -- Whether one of the vocabulary's terms occurs on the site.
+    documents INTEGER           -- The site's documents that have it.
+);
+
+-- A vocabulary that at least one measured site has.
+CREATE TABLE adoption (
+    run VARCHAR,                -- The run.
+    vocabulary VARCHAR,         -- The canonical URI.
+    sites INTEGER,              -- Measured sites that have it.
+    sites_using INTEGER,        -- Those on which one of its terms occurs.
+    measured_sites INTEGER,     -- All the measured sites of the run.
+    share DOUBLE,               -- `sites` over `measured_sites`, from 0 to 1.
+    share_low DOUBLE,           -- The lower end of the share's 95% Wilson interval.
+    share_high DOUBLE,          -- The upper end of that interval.
+    documents INTEGER           -- Documents of measured sites that have it.
+);
+
+-- A term that occurs on at least one measured site.
+CREATE TABLE term_adoption (
+    run VARCHAR,                -- The run.
+    vocabulary VARCHAR,         -- The canonical URI.
+    term VARCHAR,               -- The term's local name.
+    sites INTEGER,              -- Measured sites on which it occurs.
+    share DOUBLE,               -- Their share of all measured sites, from 0 to 1.
+    documents INTEGER           -- Their documents in which it occurs.
+);
+
+-- A feature of documents that at least one measured site shows.
+CREATE TABLE feature_adoption (
+    run VARCHAR,                -- The run.
+    feature VARCHAR,            -- A `kind` of document, `xslt-stylesheet`, `xhtml-doctype`, `served-as-xhtml`, `rdfa-data`, `microdata-data` or `json-ld-data`.
+    sites INTEGER,              -- Measured sites that show it.
+    share DOUBLE,               -- Their share of all measured sites, from 0 to 1.
+    documents INTEGER           -- Their documents that show it.
+);
+
+-- A vocabulary met on any site in any syntax, `text` included.
+CREATE TABLE census (
+    run VARCHAR,                -- The run.
+    vocabulary VARCHAR,         -- The canonical URI.
+    sites INTEGER,              -- Sites on which it was met, measured or not.
+    documents INTEGER,          -- Documents in which it was met.
+    uses_as_root INTEGER,       -- Documents in which, as an XML namespace, its strongest relation is `usesAsRoot`.
+    uses INTEGER,               -- Likewise `uses`.
+    declares INTEGER,           -- Likewise `declares`.
+    quotes INTEGER,             -- Likewise `quotes`. The rest of `documents` have it only as embedded data.
+    position INTEGER            -- Its place in the run: by sites, then documents, then URI.
+);
+
+-- A vocabulary that measured sites declare on tags and never use, by the software that wrote the tags.
+CREATE TABLE leaks (
+    run VARCHAR,                -- The run.
+    vocabulary VARCHAR,         -- The canonical URI.
+    generator VARCHAR,          -- The software that most of a site's leaking documents name, without its version; NULL when they name none.
+    sites INTEGER,              -- Measured sites that leak it.
+    documents INTEGER           -- Their documents that declare it.
+);
+
+-- A vocabulary within one seed group, kind of document or generator.
+CREATE TABLE breakdowns (
+    run VARCHAR,                -- The run.
+    facet VARCHAR,              -- `group`, `kind` or `generator`.
+    category VARCHAR,           -- The seed group, the kind of document, or the software without its version.
+    category_sites INTEGER,     -- Measured sites with a document in the category.
+    vocabulary VARCHAR,         -- The canonical URI; NULL when the category's documents have none.
+    sites INTEGER,              -- Measured sites where a document in the category has it.
+    share DOUBLE                -- `sites` over `category_sites`, from 0 to 1.
+);
+
+-- A site that has a vocabulary in only one of a run and the preceding run.
+CREATE TABLE movements (
+    run VARCHAR,                -- The run.
+    previous_run VARCHAR,       -- The run that it is compared with.
+    vocabulary VARCHAR,         -- The canonical URI.
+    site VARCHAR,               -- The site.
+    movement VARCHAR,           -- `adopted`, `newly_seen` or `joined`; `dropped`, `not_seen` or `departed`.
+    evidence_url VARCHAR,       -- The carrier that decided it; NULL when every such carrier is `noindex`.
+    platform VARCHAR            -- The software that the carriers name, else the other host that serves them, else the software that the site names.
+);
+
+-- A site that has a vocabulary in only one of a run and the earliest comparable run within twelve months.
+CREATE TABLE yearly_movements AS FROM movements;
+
+-- How a vocabulary's count of sites changed since the preceding run.
+CREATE TABLE changes (
+    run VARCHAR,                -- The run.
+    previous_run VARCHAR,       -- The run that it is compared with.
+    vocabulary VARCHAR,         -- The canonical URI.
+    sites_before INTEGER,       -- Measured sites that had it in the previous run.
+    adopted INTEGER,            -- Gained, and a carrier was read without it, or was missing, in the previous run.
+    newly_seen INTEGER,         -- Gained, and no carrier was requested in the previous run.
+    joined INTEGER,             -- Gained, but the site or a carrier could not be checked in the previous run.
+    dropped INTEGER,            -- Lost, and a carrier was read without it, or is missing, in this run.
+    not_seen INTEGER,           -- Lost, and no carrier was requested in this run.
+    departed INTEGER,           -- Lost, but the site or a carrier could not be checked in this run.
+    sites_after INTEGER,        -- Measured sites that have it in this run.
+    panel_sites INTEGER,        -- Sites measured in both runs, less those whose carriers could not be checked.
+    change DOUBLE,              -- Gains (`adopted`, `newly_seen`) less losses (`dropped`, `not_seen`), over `panel_sites`.
+    p_value DOUBLE,             -- The two-sided exact sign test of `gaining_domains` against `losing_domains`; NULL when the runs are not comparable.
+    gaining_domains INTEGER,    -- Registrable domains among the gains.
+    losing_domains INTEGER,     -- Registrable domains among the losses.
+    p_adjusted DOUBLE,          -- `p_value` after Holm's correction among the vocabularies with six or more such domains; NULL for the others.
+    verdict VARCHAR             -- `rose` or `fell` when `p_adjusted` is at most 0.05, else NULL.
+);
+
+-- How a vocabulary's count of sites changed since the earliest comparable run within twelve months.
+CREATE TABLE yearly_changes AS FROM changes;
