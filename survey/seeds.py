@@ -49,8 +49,6 @@ def read_seeds(path: Path, unit: Unit = "host") -> list[Site]:
     groups: dict[str, str] = {}
     try:
         for line, address, group in _seeds_in(path):
-            if "\ufffd" in address or "\ufffd" in group:
-                raise _BadLine(line, "this is not UTF-8 text. Save the file as UTF-8")
             root, bare = _root(line, address)
             site = site_of(root, unit)
             known = roots.setdefault(site, {})
@@ -181,7 +179,8 @@ def _table(rows: Iterator[tuple[int, list[str]]], titled: bool) -> Iterator[_See
         yield from map(_unheaded, above)
         return
     for index, (_, headings) in reversed(list(enumerate(above))):
-        if (column := _url_column(headings)) is not None:
+        title = titled and sum(map(bool, headings)) == 1 < sum(map(bool, row[1]))
+        if not title and (column := _url_column(headings)) is not None:
             group = next((n for n, cell in enumerate(headings) if _GROUP_HEADING.search(cell)), None)
             for line, cells in chain(above[index + 1 :], [row], rows):
                 if cells != headings:

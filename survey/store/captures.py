@@ -3,13 +3,11 @@
 from datetime import datetime
 from typing import cast
 
-from isal import isal_zlib
+from isal import igzip_lib
 
 from survey.errors import SurveyError
 from survey.records import Capture, Cut
 from survey.store.folder import DataFolder
-
-_GZIP = 31
 
 
 def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset: int) -> Capture:
@@ -18,7 +16,7 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
     try:
         with path.open("rb") as file:
             file.seek(archive_offset)
-            member, pieces = isal_zlib.decompressobj(_GZIP), []
+            member, pieces = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), []
             while not member.eof:
                 if not (packed := file.read(2**16)):
                     raise ValueError("the file ends too soon")
@@ -29,7 +27,7 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
             f"{path} is missing: the archive of {run} was deleted or moved. "
             "Restore it, or choose another run."
         ) from error
-    except (isal_zlib.error, ValueError, LookupError) as error:
+    except (igzip_lib.IsalError, ValueError, LookupError) as error:  # type: ignore[misc]
         raise SurveyError(
             f"{path} is damaged at byte {archive_offset} ({error}): restore it from a backup."
         ) from error

@@ -90,7 +90,6 @@ def test_the_order_of_lines_makes_no_difference(read, lines):
         ("me@a.org", "line 1: .* not a URL"),
         ("a.org:99999", "line 1: .* not a URL"),
         ("http://a.org/ http://b.org/", "line 1: there are two URLs"),
-        ("a.org biblioth\xe8ques".encode("cp1252"), "line 1: .* UTF-8"),
         ("<opml>\n<body></opml>", "line 2: .* OPML"),
         (b"PK\x03\x04\0\0", "not a text file"),
         ("# nothing\n", "empty"),
