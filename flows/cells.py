@@ -10,7 +10,8 @@ Batch = list[Row]
 
 # Control characters, line separators, and the marks that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
+# Dates become ISO 8601 and bytes Base64. NaN and the infinities, which JSON lacks, become null.
+encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
 
 def texts(values: Sequence[object]) -> list[str]:
@@ -22,7 +23,7 @@ def _text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, bool | list | tuple | dict):
-        return _encode(value).decode()
+        return encode(value).decode()
     if isinstance(value, bytes):
         return value.decode("ascii", "backslashreplace")
     return str(value)
@@ -33,3 +34,7 @@ def visible(cells: Sequence[str]) -> Sequence[str]:
     if "".join(cells).isprintable():
         return cells
     return [_UNSAFE.sub(lambda match: ascii(match[0])[1:-1], cell) for cell in cells]
+
+
+def visible_lines(message: str) -> str:
+    return "\n".join(visible(message.replace("\r\n", "\n").replace("\t", " ").split("\n")))

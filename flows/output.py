@@ -6,9 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
-import msgspec
-
-from flows.cells import Batch, Row, texts, visible
+from flows.cells import Batch, Row, encode, texts, visible, visible_lines
 from flows.commands.options import Format
 from flows.table import table_text
 
@@ -16,7 +14,6 @@ _BATCH = 1000
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # JSON escapes the other control characters itself. Terminals obey these too.
 _C1_CONTROL = re.compile(b"\xc2([\x80-\x9f])")
-_encode = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> None:
@@ -34,6 +31,11 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> N
         sys.stdout.flush()
 
 
+def notify(message: str) -> None:
+    """Tell the user, on standard error."""
+    print(visible_lines(message), file=sys.stderr)
+
+
 def _batches(rows: Iterable[Row]) -> Iterator[Batch]:
     """At least one batch. Only the first can be empty."""
     remaining = iter(rows)
@@ -46,7 +48,7 @@ def _json_text(columns: Sequence[str], batches: Iterator[Batch]) -> Iterator[str
     keys = _distinct(columns)
     opening = "["
     for batch in batches:
-        objects = b",\n".join([_encode(dict(zip(keys, row, strict=True))) for row in batch])
+        objects = b",\n".join([encode(dict(zip(keys, row, strict=True))) for row in batch])
         yield opening + _C1_CONTROL.sub(lambda match: b"\\u00%x" % match[1][0], objects).decode()
         opening = ",\n"
     yield "]\n"
@@ -64,9 +66,9 @@ def _distinct(columns: Sequence[str]) -> list[str]:
 def _csv_text(columns: Sequence[str], batches: Iterator[Batch], terminal: bool) -> Iterator[str]:
     header = [columns]
     for batch in batches:
-        # A column at a time, most need no quotes at all: twice the speed of `csv.writer`.
-        fields = [texts(column) for column in zip(*header, *batch, strict=True)]
-        fields = [_quoted(visible(column) if terminal else column) for column in fields]
+        # Most columns need no quotes at all, which `csv.writer` finds out letter by letter.
+        cells = map(texts, zip(*header, *batch, strict=True))
+        fields = [_quoted(visible(column) if terminal else column) for column in cells]
         # Readers skip a blank line, so a lone empty field is quoted.
         yield "\n".join([",".join(row) or '""' for row in zip(*fields, strict=True)]) + "\n"
         header = []

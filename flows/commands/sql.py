@@ -1,17 +1,44 @@
 """`nssurvey sql`: read-only SQL over every run and the history."""
 
-import duckdb
+import sys
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from flows.commands.options import DATA, Data, Format
-from flows.output import print_rows
-from survey.errors import SurveyError
+from flows.output import notify
+from flows.queries import QueryFile, print_sql, read_query
 from survey.store.folder import DataFolder
-from survey.store.query import open_survey
+from survey.store.query import NAMES, names_in, open_tables
+from survey.store.readonly import confine
 
 
-def command(query: str, *, data: Data = DATA, format: Format = "table") -> None:
-    try:
-        result = open_survey(DataFolder(data)).execute(query)
-        print_rows([column[0] for column in result.description], iter(result.fetchone, None), format)
-    except duckdb.Error as error:
-        raise SurveyError(str(error)) from error
+def command(
+    # A query may start with a comment, which looks like an option.
+    query: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    /,
+    *,
+    file: QueryFile = None,
+    run: str | None = None,
+    format: Format = "table",
+    data: Data = DATA,
+) -> None:
+    """Query every run and the history, read-only.
+
+    Parameters
+    ----------
+    query
+        DuckDB's SQL. Without it: standard input, or in a terminal a prompt.
+    run
+        Let every table hold this run alone.
+    """
+    folder = DataFolder(data)
+    script = None if query is None and file is None and sys.stdin.isatty() else read_query(query, file)
+    with open_tables(folder, run, set(NAMES) if script is None else names_in(script), notify) as db:
+        confine(db)
+        if script is None:
+            from flows.prompt import converse
+
+            converse(db, folder, format)
+        else:
+            print_sql(db, script, format)

@@ -1,17 +1,118 @@
-"""Read-only SQL over every run and the history."""
+"""The tables that a user queries: the union of the runs, the history, and a `latest_` view of each."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, connect, literal
+from survey.store.snapshots import TABLES, attach, connect, database_of, literal
+
+HISTORY_TABLES = tuple(
+    re.findall(r"^CREATE TABLE (\w+)", files("survey.trends").joinpath("schema.sql").read_text("utf-8"), re.M)
+)
+_WITHOUT_RUN = ("vocabularies",)
+NAMES = (
+    *TABLES,
+    *HISTORY_TABLES,
+    *(f"latest_{table}" for table in (*TABLES, *HISTORY_TABLES) if table not in _WITHOUT_RUN),
+)
+# With one of these, a query can reach a table without spelling out its name.
+_INDIRECT = re.compile(
+    r"\b(show|query|query_table|information_schema|(duckdb|pragma|pg|sqlite)_\w+|run_\d\w+)\b"
+)
 
 
-def open_survey(folder: DataFolder) -> duckdb.DuckDBPyConnection:
-    folder.sealed_run(None)
-    db = connect()
-    attach_all(db, folder, folder.sealed_runs())
-    if folder.history.exists():
-        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
-        db.execute("SET search_path = 'memory.main,history.main'")
-    db.execute("SET enable_external_access = false")
-    return db
+def names_in(script: str) -> set[str]:
+    """Every table and view that the SQL may read. Opening no others keeps a small query quick."""
+    text = script.lower()
+    if _INDIRECT.search(text):
+        return set(NAMES)
+    words = set(re.findall(r"\w+", text))
+    # DuckDB suggests the right name for a misspelt one only if that view exists.
+    for table in set(re.findall(r"\b(?:from|join)\s+(\w+)", text)).difference(NAMES):
+        words.update(get_close_matches(table, NAMES, n=1, cutoff=0.8))
+    return words.intersection(NAMES)
+
+
+@contextmanager
+def open_tables(
+    folder: DataFolder, run: str | None, names: set[str], notify: Callable[[str], None]
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A database with these of `NAMES`, which hold every run or else only `run`."""
+    latest = folder.sealed_run(run)
+    runs = folder.sealed_runs() if run is None and not names.isdisjoint(TABLES) else [latest]
+    with TemporaryDirectory(prefix="nssurvey-") as scratch, connect(temp_directory=f"{scratch}/spill") as db:
+        databases = [attach(db, folder, each) for each in runs]
+        if any(name.removeprefix("latest_") in HISTORY_TABLES for name in names):
+            history = _current_history(folder, Path(scratch), notify)
+            db.execute(f"ATTACH {literal(history)} AS history (TYPE duckdb, READ_ONLY)")
+        for name in names:
+            table = name.removeprefix("latest_")
+            one_run = table not in _WITHOUT_RUN and (run is not None or name != table)
+            if table in TABLES:
+                sources = [database_of(latest)] if one_run else databases
+                query = " UNION ALL BY NAME ".join(f"FROM {source}.{table}" for source in sources)
+            else:
+                query = f"FROM history.{table}" + (f" WHERE run = '{latest}'" if one_run else "")
+            db.execute(f"CREATE VIEW {name} AS {query}")
+        yield db
+
+
+@contextmanager
+def open_run(folder: DataFolder, run: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """One snapshot's tables."""
+    with open_tables(folder, run, set(TABLES), notify=print) as db:
+        try:
+            yield db
+        except duckdb.IOException as error:
+            raise SurveyError(f"{folder.snapshot(run)} cannot be read: {error}") from error
+
+
+def rows_of(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    """The rows of the last query, as DuckDB makes them."""
+    while rows := result.fetchmany(2048):
+        yield from rows
+
+
+def reference(db: duckdb.DuckDBPyConnection, table: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """What a row of the table is, and the name, type and meaning of each column."""
+    where = f"WHERE table_name = {literal(table.removeprefix('latest_'))} AND comment IS NOT NULL"
+    [(summary,)] = db.execute(
+        f"SELECT arg_max(comment, database_name) FROM duckdb_tables() {where}"
+    ).fetchall()
+    columns = db.execute(
+        f"SELECT column_name, data_type, comment FROM duckdb_columns() {where} "
+        "QUALIFY database_name = max(database_name) OVER () ORDER BY column_index"
+    )
+    return summary, columns.fetchall()
+
+
+def _current_history(folder: DataFolder, scratch: Path, notify: Callable[[str], None]) -> Path:
+    """The folder's history if it is right, else a private one: taking the lock could stop a run."""
+    from survey.trends.history import derive, is_current  # loads the catalogue, which most queries do without
+
+    if is_current(folder):
+        return folder.history
+    notify(
+        f"{folder.history} is missing, in use or out of date, so it is derived for this command alone. "
+        "`nssurvey report` derives it for good."
+    )
+    private = DataFolder(scratch)
+    for name in ("snapshots", "catalog.toml"):
+        (scratch / name).symlink_to((folder.root / name).absolute())
+    with suppress(OSError):  # the runs that it has right need not be derived again
+        shutil.copyfile(folder.history, private.history)
+    try:
+        derive(private)
+    except SurveyError as error:
+        raise SurveyError(str(error).replace(str(scratch), str(folder.root))) from error
+    return private.history

@@ -1,0 +1,34 @@
+"""`nssurvey sparql`: SPARQL over a run's descriptions and collected statements."""
+
+import sys
+
+from flows.commands.options import DATA, Data, Format
+from flows.output import notify, print_rows
+from flows.queries import QueryFile, read_query
+from survey.errors import SurveyError
+from survey.export.rdf.sparql import answer
+from survey.store.folder import DataFolder
+
+
+def command(
+    query: str | None = None,
+    /,
+    *,
+    file: QueryFile = None,
+    run: str | None = None,
+    format: Format = "table",
+    data: Data = DATA,
+) -> None:
+    """Query a run's descriptions and collected statements.
+
+    Parameters
+    ----------
+    query
+        SPARQL, with desc:, survey:, rdf:, rdfs: and xsd: declared already. Without it: standard input.
+    run
+        The run to query. The default is the latest.
+    """
+    if query is None and file is None and sys.stdin.isatty():
+        raise SurveyError("Give a query, such as: nssurvey sparql 'SELECT * { ?n a desc:namespace }'")
+    folder = DataFolder(data)
+    print_rows(*answer(folder, folder.sealed_run(run), read_query(query, file), notify), format)

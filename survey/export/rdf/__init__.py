@@ -1,0 +1,1 @@
+"""A run as RDF: descriptions of its documents, and SPARQL over them."""

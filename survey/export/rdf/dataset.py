@@ -1,0 +1,95 @@
+"""A run as an Oxigraph store, loaded once and kept in the data folder's `sparql/`."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import pyoxigraph
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Store
+
+from survey.catalog import Catalog, load_catalog
+from survey.export.rdf.descriptions import PUBLIC_DOCUMENTS, TYPE, descriptions
+from survey.export.rdf.iris import name_iri, url_iri
+from survey.store.folder import DataFolder
+from survey.store.query import open_run, rows_of
+
+SURVEY = "urn:nssurvey:"
+_LAYOUT = 1  # raise it when the same snapshot would give other triples
+
+_STATEMENTS = f"""
+    SELECT url, subject, predicate, object, object_kind, datatype, language
+    FROM statements SEMI JOIN ({PUBLIC_DOCUMENTS}) USING (site, url)
+"""
+_SITES = """
+    SELECT site, any_value(status), list(DISTINCT namespace) FILTER (syntax <> 'text')
+    FROM sites LEFT JOIN observations USING (site) GROUP BY site
+"""
+
+
+def open_dataset(folder: DataFolder, run: str, notify: Callable[[str], None]) -> Store:
+    catalog, snapshot = load_catalog(folder), folder.snapshot(run).stat()
+    inputs = (_LAYOUT, pyoxigraph.__version__, catalog.fingerprint, snapshot.st_size, snapshot.st_mtime_ns)
+    kept = folder.root / "sparql" / f"{run}.{sha256(repr(inputs).encode()).hexdigest()[:16]}"
+    if not kept.exists():
+        try:
+            kept.parent.mkdir(exist_ok=True)
+            scratch = TemporaryDirectory(prefix=".draft-", dir=kept.parent)
+        except OSError as error:
+            notify(f"Loading {run} into memory, as it cannot be kept in {kept.parent}: {error.strerror}.")
+            return _load(Store(), folder, run, catalog)
+        notify(f"Loading {run} into {kept.parent}, once.")
+        with scratch:
+            draft = Path(scratch.name, "store")
+            _load(Store(draft), folder, run, catalog).optimize()
+            with suppress(OSError):  # another query has loaded the same meanwhile
+                draft.rename(kept)
+        for outdated in set(kept.parent.glob(f"{run}.*")) - {kept}:
+            shutil.rmtree(outdated, ignore_errors=True)
+    return Store.read_only(str(kept))
+
+
+def _load(store: Store, folder: DataFolder, run: str, catalog: Catalog) -> Store:
+    with open_run(folder, run) as db:
+        store.bulk_extend(Quad(*triple) for triple in descriptions(db))
+        store.bulk_extend(_sites(db, catalog))
+        store.bulk_extend(_statements(db))
+    return store
+
+
+def _sites(db: duckdb.DuckDBPyConnection, catalog: Catalog) -> Iterator[Quad]:
+    """What the report counts. The descriptions alone cannot tell it, as they know nothing of sites."""
+    for name, status, namespaces in rows_of(db.execute(_SITES)):
+        site = name_iri(f"{SURVEY}site:{name}")
+        yield Quad(site, TYPE, NamedNode(SURVEY + "site"))
+        yield Quad(site, NamedNode(SURVEY + "name"), Literal(name))
+        yield Quad(site, NamedNode(SURVEY + "status"), Literal(status))
+        for namespace in namespaces or ():
+            entry = catalog.find(namespace)
+            yield Quad(site, NamedNode(SURVEY + "has"), name_iri(entry.uri if entry else namespace))
+
+
+def _statements(db: duckdb.DuckDBPyConnection) -> Iterator[Quad]:
+    # A copy in the default graph, since Oxigraph's own union repeats a triple that two documents share.
+    for url, subject, predicate, value, kind, datatype, language in rows_of(db.execute(_STATEMENTS)):
+        object_ = _literal(value, datatype, language) if kind == "literal" else _node(value, url)
+        triple = _node(subject, url), name_iri(predicate), object_
+        yield Quad(*triple)
+        yield Quad(*triple, url_iri(url))
+
+
+def _node(name: str, url: str) -> NamedNode | BlankNode:
+    """A blank node belongs to its document: another's of the same name is another node."""
+    if name.startswith("_:"):
+        return BlankNode(sha256(f"{url} {name}".encode()).hexdigest()[:32])
+    return name_iri(name)
+
+
+def _literal(text: str, datatype: str | None, language: str | None) -> Literal:
+    try:
+        return Literal(text, datatype=name_iri(datatype) if datatype else None, language=language)
+    except ValueError:  # a language tag such as `en_US`
+        return Literal(text)
