@@ -1,0 +1,69 @@
+"""The second pass over another crawler's files: analysing the chosen captures, and archiving them as ours."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from survey.analysis.limits import MAX_BYTES
+from survey.analysis.response import read
+from survey.importing.choice import Choice
+from survey.importing.index import Entry
+from survey.importing.messages import capture_of, revisited
+from survey.importing.warc import Record, opened
+from survey.records import Capture, Document, Place, Reading
+from survey.store.archive import document_record, info_record, response_record
+from survey.store.folder import sync
+
+_NEVER_MARKUP = ("image/", "audio/", "video/", "font/", "css", "script", "pdf", "zip", "flash")
+
+
+class Job(NamedTuple):
+    site: str
+    position: int
+    choice: Choice
+
+
+def analyse_captures(
+    jobs: Sequence[Job], number: int, *, archive: Path, handle_proxy: str
+) -> Iterator[Document]:
+    path = archive / f"import-{number:05}.warc.gz"
+    with path.open("wb") as warc:
+        warc.write(info_record())
+        for site, position, (entry, content) in jobs:
+            place = None
+            if content is None:
+                reading = _without_original(entry)
+            else:
+                capture = _capture(entry, content)
+                reading = read(capture, handle_proxy=handle_proxy)
+                if reading.outcome != "not_markup":
+                    place = Place(path.name, warc.tell())
+                    warc.write(response_record(capture))
+            document = Document(
+                site, entry.url, position, "import", reading, fetched_at=entry.fetched_at, place=place
+            )
+            warc.write(document_record(document))
+            yield document
+    sync(path)
+
+
+def _capture(entry: Entry, content: Entry) -> Capture:
+    capture = capture_of(_record(content), entry.url, entry.fetched_at)
+    return capture if content == entry else revisited(capture, _record(entry))
+
+
+def _record(entry: Entry) -> Record:
+    with opened(Path(entry.file)) as archive:
+        return archive.record_at(entry.offset, MAX_BYTES + 2**20)  # room for the headers and chunk sizes
+
+
+def _without_original(revisit: Entry) -> Reading:
+    """An unseen picture is no loss, but an unseen page counts against its site's being measured."""
+    media_type = revisit.media_type
+    harmless = "xml" not in media_type and any(word in media_type for word in _NEVER_MARKUP)
+    return Reading(
+        "not_markup" if harmless else "failed",
+        "a revisit of a capture that is not in these files",
+        http_status=revisit.status,
+        media_type=media_type or None,
+    )

@@ -1,0 +1,179 @@
+"""An import from start to end.
+
+The run is built in a data folder of its own under `work/RUN/`, and moved into place once it is sealed.
+"""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from survey.errors import SurveyError
+from survey.importing.choice import choose
+from survey.importing.files import find_archives
+from survey.importing.foreign import Job, analyse_captures
+from survey.importing.index import Index, index_files
+from survey.importing.own import analyse_again, find_manifest, placed_documents
+from survey.importing.sites import credit
+from survey.processes import die_with_parent
+from survey.records import Document, Run, Site
+from survey.settings import HANDLE_PROXY
+from survey.store.archive import Manifest, write_manifest
+from survey.store.folder import DataFolder, run_date, sync
+from survey.store.seal import seal
+
+_T = TypeVar("_T")
+_Analyse = Callable[[Sequence[_T], int], Iterator[Document]]
+Progress = Callable[[int, int], None]  # documents analysed, and in all
+
+
+@dataclass
+class Imported:
+    """What an import has to tell its user."""
+
+    documents: int = 0
+    statuses: dict[str, str] = field(default_factory=dict)  # by site
+    faults: list[str] = field(default_factory=list)
+    own: bool = False  # the files were a run's own archive
+    set_aside: Path | None = None
+
+
+def import_run(
+    folder: DataFolder,
+    run: str,
+    paths: Sequence[Path],
+    *,
+    seeds: Sequence[Site] | None = None,
+    replace: bool = False,
+    workers: int | None = None,
+    handle_proxy: str = HANDLE_PROXY,
+    progress: Progress = lambda done, total: None,
+) -> Imported:
+    """Seal `run` from these files and folders. The caller holds the data folder's lock."""
+    _check_free(folder, run, replace)
+    stage = DataFolder(folder.work(run) / "import")
+    shutil.rmtree(stage.root, ignore_errors=True)
+    files = find_archives(paths)
+    own = find_manifest(files)
+    in_place = own is not None and own[0].resolve() == folder.archive(run).resolve()
+    try:
+        stage.archive(run).mkdir(parents=True)
+        with _pool(workers) as pool:
+            index = index_files(files, stage.root, pool)
+            analyse = partial(_analyse_all, pool=pool, scratch=stage.root, progress=progress)
+            if own:
+                manifest = Manifest(msgspec.structs.replace(own[1].run, run=run), own[1].sites)
+                documents = placed_documents(index)
+                _check_found(len(documents), index, "Name the whole folder of the run's archive.")
+                for file in () if in_place else files:
+                    sync(shutil.copyfile(file, stage.archive(run) / file.name))
+                proxy = str(manifest.run.settings.get("handle_proxy", handle_proxy))
+                again = partial(
+                    analyse_again, folder=folder if in_place else stage, run=run, handle_proxy=proxy
+                )
+                count, parts = len(documents), analyse(again, documents)
+            else:
+                manifest, jobs = _plan(index, run, seeds, handle_proxy)
+                anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
+                count, parts = len(jobs), analyse(anew, jobs)
+        imported = Imported(count, faults=index.faults, own=own is not None)
+        write_manifest(stage, manifest)
+        seal(stage, manifest.run, manifest.sites, parts, imported.statuses.update)
+        imported.set_aside = _move_in(stage, folder, run, in_place)
+        return imported
+    finally:
+        shutil.rmtree(stage.root, ignore_errors=True)
+        if folder.work(run).is_dir() and not any(folder.work(run).iterdir()):
+            folder.work(run).rmdir()
+
+
+def _check_free(folder: DataFolder, run: str, replace: bool) -> None:
+    run_date(run)
+    if replace:
+        return
+    if folder.snapshot(run).exists():
+        raise SurveyError(f"{run} is sealed already. Give another --run, or --replace to set it aside.")
+    if run in folder.unfinished_runs():
+        raise SurveyError(
+            f"{run} is an unfinished crawl. Finish it with `nssurvey run {run}`, give another --run, "
+            "or --replace to set it aside."
+        )
+
+
+def _plan(
+    index: Index, run: str, seeds: Sequence[Site] | None, handle_proxy: str
+) -> tuple[Manifest, list[Job]]:
+    chosen = choose(index, run_date(run))
+    _check_found(
+        len(chosen), index, "Only responses to GET for http(s) URLs, robots.txt aside, are documents."
+    )
+    credited = credit(chosen, seeds)
+    jobs = [Job(site.site, n, chosen[url]) for site, urls in credited for n, url in enumerate(urls)]
+    _check_found(len(jobs), index, "None is of a site in --seeds; without that option every host is a site.")
+    described = Run(run, "import", datetime.now(UTC), {"unit": "host", "handle_proxy": handle_proxy})
+    return Manifest(described, [site for site, _ in credited]), jobs
+
+
+def _check_found(documents: int, index: Index, reason: str) -> None:
+    if not documents:
+        causes = index.faults[:10] + ([reason] if index.entries or not index.faults else [])
+        raise SurveyError("\n".join(["These files hold no document to import.", *causes]))
+
+
+@contextmanager
+def _pool(workers: int | None) -> Iterator[Executor]:
+    if workers is not None and workers < 1:
+        raise SurveyError(f"--workers must be 1 or more, not {workers}.")
+    pool = ProcessPoolExecutor(workers, initializer=die_with_parent)
+    try:
+        yield pool
+    except BrokenProcessPool as error:
+        raise SurveyError(
+            "A worker process died, perhaps for lack of memory. Nothing was changed: try fewer --workers."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _analyse_all(
+    analyse: _Analyse[_T], jobs: Sequence[_T], *, pool: Executor, scratch: Path, progress: Progress
+) -> list[Path]:
+    """Analyse in batches, each to a part. They shrink towards the end, so workers finish together."""
+    batches: list[tuple[Path, int, Future[None]]] = []
+    start = 0
+    while start < len(jobs):
+        stop = start + min(1000, max(16, (len(jobs) - start) // (4 * (os.cpu_count() or 1))))
+        part = scratch / f"{len(batches)}.jsonl"
+        batches.append((part, stop, pool.submit(_write_part, analyse, jobs[start:stop], len(batches), part)))
+        start = stop
+    for _, done, batch in batches:
+        batch.result()
+        progress(min(done, len(jobs)), len(jobs))
+    return [part for part, _, _ in batches]
+
+
+def _write_part(analyse: _Analyse[_T], jobs: Sequence[_T], number: int, part: Path) -> None:
+    with part.open("wb") as lines:
+        lines.writelines(msgspec.json.encode(document) + b"\n" for document in analyse(jobs, number))
+
+
+def _move_in(stage: DataFolder, folder: DataFolder, run: str, in_place: bool) -> Path | None:
+    """The snapshot goes out first and comes in last, so it is never beside another run's archive."""
+    moves = [] if in_place else [(stage.archive(run), folder.archive(run))]
+    moves.append((stage.snapshot(run), folder.snapshot(run)))
+    crawl = [path for path in folder.work(run).iterdir() if path != stage.root]
+    aside = folder.set_aside(*(target for _, target in reversed(moves)), *crawl)
+    for source, target in moves:
+        target.parent.mkdir(exist_ok=True)
+        source.rename(target)
+        sync(target.parent)
+    return aside if aside.exists() else None
