@@ -28,7 +28,6 @@ INK, RULE = "#555555", "#88888850"
 _LEFT, _RIGHT, _BOTTOM, _TOP, _HEIGHT = 44, 372, 28, 270, 292
 _LINE_SPACING = 18
 _DASHES = ("solid", "dashed", "dotted", "dashdot")
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "nssurvey", "text.usetex": False}
 
 
 @dataclass(frozen=True)
@@ -75,6 +74,11 @@ def canvas(height: float) -> Axes:
     return axes
 
 
+def tag(name: str) -> str:
+    """A vocabulary's name, short enough to stand beside a line or a bar."""
+    return shortened(name.split("://", 1)[-1], 24)
+
+
 def label(axes: Axes, x: float, y: float, text: str, align: str = "left") -> None:
     """Text centred on the height `y`. A `$` in it stays a dollar sign."""
     words = " ".join(printable(text).split())
@@ -86,7 +90,10 @@ def inline_svg(axes: Axes, alternative: str) -> Markup:
     text, figure = StringIO(), axes.get_figure(root=True)
     assert figure is not None
     # The browser draws the text, so a glyph that matplotlib's font lacks does not matter.
-    with rc_context(_STYLE), catch_warnings(action="ignore", category=UserWarning):
+    with (
+        rc_context({"svg.fonttype": "none", "svg.hashsalt": "nssurvey"}),
+        catch_warnings(action="ignore", category=UserWarning),
+    ):
         figure.savefig(text, format="svg", transparent=True, metadata={"Date": None})
     body = text.getvalue().partition("</defs>")[2]  # after the metadata, and a style rule for all elements
     # Ids would clash between the charts of a page; only those of markers are referred to.
@@ -143,4 +150,4 @@ def _label_ends(axes: Axes, ends: Sequence[tuple[float, str, float, str]]) -> No
         height = min(heights[place], _TOP + 8 - (len(ends) - 1 - place) * _LINE_SPACING)
         axes.plot([x + 4, _RIGHT + 14], [y, height], color=colour, linewidth=0.6, clip_on=False)
         axes.plot([_RIGHT + 14, _RIGHT + 20], [height] * 2, color=colour, linewidth=4, clip_on=False)
-        label(axes, _RIGHT + 26, height, shortened(text.split("://")[-1], 23))
+        label(axes, _RIGHT + 26, height, tag(text))

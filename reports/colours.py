@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-# After Okabe and Ito's and Paul Tol's colour-blind-safe schemes, at a lightness that shows on white and black.
+# After Okabe and Ito's and Paul Tol's colour-blind-safe schemes, light enough to show on black too.
 BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, INDIGO, OLIVE, WINE, GREY = PALETTE = (
     "#2a78be",
     "#d55e00",
@@ -21,7 +21,6 @@ _CHOSEN = {
     "http://www.w3.org/2005/Atom": BLUE,
     "http://ogp.me/ns#": VERMILION,
     "http://schema.org/": GREEN,
-    "https://schema.org/": GREEN,
     "http://purl.org/dc/elements/1.1/": PINK,
     "http://www.w3.org/2000/svg": ORANGE,
     "http://purl.org/rss/1.0/modules/content/": SKY,

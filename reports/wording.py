@@ -1,6 +1,6 @@
 """How numbers, runs and lists are written in the report."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from survey.store.folder import run_date
 
@@ -19,6 +19,13 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return MISSING
+    digits = 2 if high < 0.01 else 1
+    return f"{low * 100:.{digits}f}–{high:.{digits}%}"
 
 
 def points(change: float | None) -> str:
@@ -47,7 +54,12 @@ def shortened(text: str, length: int = 60) -> str:
     return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
 
 
-def separators(items: Iterable[object]) -> list[str]:
-    """What follows each item of a list in prose: `a, b and c`."""
-    count = len(list(items))
-    return ([", "] * (count - 2) + [" and ", ""])[-count:] if count else []
+def listed(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def probability(p: float | None) -> str:
+    if p is None:
+        return MISSING
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

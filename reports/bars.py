@@ -1,0 +1,84 @@
+"""Bar charts: the shares of a single run, and the sites gained and lost between two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+from matplotlib.axes import Axes
+
+from reports.charts import RULE, WIDTH, Line, canvas, inline_svg, label, tag
+from reports.wording import percent
+
+_ROW, _THICKNESS = 27, 16
+_NAMES_END, _FIGURE_ROOM = 176, 58
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    colour: str
+    gains: int
+    losses: int
+    solid: bool  # pale when chance could explain it
+
+
+def share_chart(lines: Sequence[Line], title: str) -> Markup:
+    """Lines that have only one run, as bars."""
+    bars = [(line, share) for line in lines for share in line.shares.values() if share is not None]
+    if not bars:
+        return Markup()
+    axes, heights = _rows([line.label for line, _ in bars])
+    start = _NAMES_END + 10
+    scale = (WIDTH - start - _FIGURE_ROOM) / (max(share for _, share in bars) or 1)
+    for y, (line, share) in zip(heights, bars, strict=True):
+        _bar(axes, y, start, start + share * scale, line.colour)
+        label(axes, start + share * scale + 6, y, percent(share))
+    return inline_svg(
+        axes, " ".join([f"{title}.", *(f"{line.label}: {percent(share)}." for line, share in bars)])
+    )
+
+
+def movers_chart(bars: Sequence[Bar]) -> Markup:
+    """Sites lost to the left of an axis, and sites gained to its right."""
+    if not bars:
+        return Markup()
+    axes, heights = _rows([bar.label for bar in bars])
+    most_lost, most_gained = max(bar.losses for bar in bars), max(bar.gains for bar in bars)
+    scale = (WIDTH - _NAMES_END - 2 * _FIGURE_ROOM) / max(most_lost + most_gained, 6)
+    middle = _NAMES_END + _FIGURE_ROOM + most_lost * scale
+    for y, bar in zip(heights, bars, strict=True):
+        _bar(
+            axes,
+            y,
+            middle - bar.losses * scale,
+            middle + bar.gains * scale,
+            bar.colour,
+            1 if bar.solid else 0.35,
+        )
+        if bar.losses:
+            label(axes, middle - bar.losses * scale - 5, y, f"−{bar.losses:,}", "right")
+        if bar.gains:
+            label(axes, middle + bar.gains * scale + 5, y, f"+{bar.gains:,}")
+    axes.plot([middle, middle], [0, len(bars) * _ROW], color=RULE, alpha=1, linewidth=1, clip_on=False)
+    counts = (f"{bar.label}: {bar.gains:,} gained, {bar.losses:,} lost." for bar in bars)
+    return inline_svg(axes, " ".join(["Sites gained and lost, like for like.", *counts]))
+
+
+def _rows(names: Sequence[str]) -> tuple[Axes, list[float]]:
+    axes = canvas(len(names) * _ROW)
+    heights = [(place - 0.5) * _ROW for place in range(len(names), 0, -1)]
+    for y, name in zip(heights, names, strict=True):
+        label(axes, _NAMES_END, y, tag(name), "right")
+    return axes, heights
+
+
+def _bar(axes: Axes, y: float, left: float, right: float, colour: str, opacity: float = 1) -> None:
+    axes.plot(
+        [left, right],
+        [y, y],
+        color=colour,
+        alpha=opacity,
+        linewidth=_THICKNESS,
+        solid_capstyle="butt",
+        clip_on=False,
+    )

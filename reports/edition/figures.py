@@ -1,0 +1,87 @@
+"""Gathers an edition's figures from the history."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from reports.edition.tables import Row, Table, query
+
+CHARTED = 7
+SPARKLINE_RUNS = 13
+FEED_VOCABULARIES = (
+    "http://www.w3.org/2005/Atom",
+    "http://purl.org/dc/elements/1.1/",
+    "http://search.yahoo.com/mrss/",
+    "http://www.itunes.com/dtds/podcast-1.0.dtd",
+    "https://podcastindex.org/namespace/1.0",
+    "http://wellformedweb.org/CommentAPI/",
+    "http://rssnamespace.org/feedburner/ext/1.0",
+    "http://purl.org/rss/1.0/",
+    "http://purl.org/rss/1.0/modules/content/",
+    "http://purl.org/rss/1.0/modules/syndication/",
+    "http://purl.org/rss/1.0/modules/slash/",
+)
+
+
+@dataclass(frozen=True)
+class Figures:
+    run: str
+    tables: Mapping[str, Table]
+    names: Mapping[str, str]  # of the vocabularies, by URI
+    # Vocabularies that are shown together:
+    watched: Sequence[str]
+    leaders: Sequence[str]
+    movers: Sequence[str]  # those that rose or fell, over the month or the year
+    feed_rivals: Sequence[str]
+    columns: Sequence[str]  # of the breakdowns
+    recent_shares: Mapping[str, Sequence[float | None]]
+
+    def rows(self, table: str) -> Sequence[Row]:
+        return self.tables[table].rows if table in self.tables else ()
+
+    @property
+    def totals(self) -> Row:
+        return self.rows("totals")[-1]
+
+    @property
+    def previous_totals(self) -> Row | None:
+        return self.rows("totals")[-2] if self.totals.previous_run else None
+
+
+def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) -> Figures:
+    tables = {
+        name: query(db, name, run=run)
+        for name in ("shares", "totals", "census", "leaks", "features", "coverage")
+    }
+    totals, shares = tables["totals"].rows[-1], tables["shares"].rows
+    comparisons = ["changes", "movements", "newcomers", "panel"] if totals.previous_run else []
+    if totals.yearly_run not in (None, totals.previous_run):
+        comparisons += ["yearly_changes", "yearly_movements"]
+    tables |= {name: query(db, name, run=run, previous_run=totals.previous_run) for name in comparisons}
+    changes = [row for name in comparisons if name.endswith("changes") for row in tables[name].rows]
+
+    present = [row.vocabulary for row in shares if row.sites]
+    leaders = present[:CHARTED]
+    movers = [*dict.fromkeys(row.vocabulary for row in changes if row.verdict)][:CHARTED]
+    rivals = [uri for uri in present if uri in FEED_VOCABULARIES][:CHARTED]
+    columns = [*dict.fromkeys([*watch, *present[: CHARTED + 1]])][: CHARTED + 1]
+    tables["trends"] = query(db, "trends", run=run, charted=sorted({*watch, *leaders, *movers, *rivals}))
+    tables["breakdowns"] = query(db, "breakdowns", run=run, leading=columns)
+    if watch:
+        tables["watch"] = query(db, "watch", run=run, watched=[*watch])
+    names = {row.vocabulary: row.name for row in (*shares, *changes)} | dict(watch)
+    recent = _recent_shares(db, tables["totals"].rows[-SPARKLINE_RUNS:])
+    return Figures(run, tables, names, [*watch], leaders, movers, rivals, columns, recent)
+
+
+def _recent_shares(db: duckdb.DuckDBPyConnection, totals: Sequence[Row]) -> dict[str, list[float | None]]:
+    places = {row.run: place for place, row in enumerate(totals)}
+    absent = [0.0 if row.measured_sites else None for row in totals]
+    shares = defaultdict[str, list[float | None]](absent.copy)
+    for vocabulary, run, share in db.execute(
+        f"SELECT vocabulary, run, share FROM adoption WHERE run BETWEEN '{totals[0].run}' AND '{totals[-1].run}'"
+    ).fetchall():
+        shares[vocabulary][places[run]] = share
+    return shares

@@ -1,0 +1,6 @@
+-- The vocabularies that no measured site had in any earlier run.
+SELECT vocabulary, name, sites_after AS sites, adopted, newly_seen, joined
+FROM changes JOIN (SELECT DISTINCT vocabulary, name FROM vocabularies) USING (vocabulary)
+ANTI JOIN (FROM adoption WHERE run < $run) USING (vocabulary)
+WHERE run = $run
+ORDER BY sites DESC, vocabulary

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="en">
+<id>{{ feed_id }}</id>
+<title>Namespace Survey{{ " (invented data)" if invented }}</title>
+<updated>{{ (editions|map(attribute="finished_at")|max).isoformat() }}Z</updated>
+<author><name>nssurvey</name></author>
+<link href="{{ addresses.HOME }}"/>
+<link rel="self" href="{{ addresses.FEED }}"/>
+{% for edition in editions %}
+<entry>
+<id>{{ edition.id }}</id>
+<title>{{ edition.run|run_title }}: {{ edition.headline }}</title>
+<updated>{{ edition.finished_at.isoformat() }}Z</updated>
+<link href="{{ addresses.edition(edition.run) }}"/>
+<summary>{{ edition.headline }}. The survey measured {{ edition.measured_sites|counted("site") }} and read {{ edition.documents|counted("document") }}.{{ " The data is invented." if invented }}</summary>
+</entry>
+{% endfor %}
+</feed>
