@@ -1,8 +1,9 @@
-"""Laying rows out as a table, whose widths are judged from the first batch so that it can stream."""
+"""Laying rows out as a table, a batch at a time."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, zip_longest
+from textwrap import wrap
 
 from rich.cells import cell_len, chop_cells
 
@@ -15,21 +16,28 @@ _MOST_PADDING = 100  # without a terminal, a longer cell pushes its own row out 
 
 def table_text(columns: Sequence[str], batches: Iterator[Batch], room: int | None) -> Iterator[str]:
     """Nothing is ever cut. To fit `room`, long cells wrap; when that is not enough, each row is a list."""
-    first = next(batches)
     names = visible(columns)
-    sample = [[row[index] for row in first] for index in range(len(names))]
-    wanted = [max(map(cell_len, [name, *_cells(values)])) for name, values in zip(names, sample, strict=True)]
-    widths = [min(width, _MOST_PADDING) for width in wanted] if room is None else _fit(wanted, room)
-    if widths is None:
-        assert room is not None
-        yield from _records(names, chain([first], batches), room)
-        return
-    numeric = [any(type(value) in (int, float, Decimal) for value in values) for values in sample]
-    yield _lines(
-        [[name, "─" * width] for name, width in zip(names, widths, strict=True)], widths, numeric, room
-    )
-    for batch in chain([first], batches):
-        yield _lines([_cells(values) for values in zip(*batch, strict=True)], widths, numeric, room)
+    wanted = [max(cell_len(name), 1) for name in names]
+    widths: list[int] | None = None
+    for batch in batches:
+        values = [*zip(*batch, strict=True)] or [()] * len(names)
+        cells = [*map(_cells, values)]
+        # On a terminal, wider values start the table afresh. A pipe gets one header, and they stick out.
+        if widths is None or room is not None:
+            wanted = [
+                max([width, *map(cell_len, column)]) for width, column in zip(wanted, cells, strict=True)
+            ]
+            fitted = [min(width, _MOST_PADDING) for width in wanted] if room is None else _fit(wanted, room)
+            if fitted is None:
+                assert room is not None
+                yield from _records(names, chain([batch], batches), room) if batch else ["No rows.\n"]
+                return
+            if fitted != widths:
+                widths = fitted
+                numeric = [any(type(value) in (int, float, Decimal) for value in column) for column in values]
+                header: list[Sequence[str]] = [[n, "─" * w] for n, w in zip(names, widths, strict=True)]
+                yield _lines(header, widths, numeric, room)
+        yield _lines(cells, widths, numeric, room)
 
 
 def _cells(values: Sequence[object]) -> Sequence[str]:
@@ -46,7 +54,7 @@ def _fit(wanted: list[int], room: int) -> list[int] | None:
 
 
 def _lines(columns: list[Sequence[str]], widths: list[int], numeric: list[bool], room: int | None) -> str:
-    padded = [_pad(*column) for column in zip(columns, widths, numeric, strict=False)]
+    padded = [_pad(*column) for column in zip(columns, widths, numeric, strict=True)]
     lines = []
     for index, row in enumerate(zip(*padded, strict=True)):
         line = _GAP.join(row).rstrip(" ")
@@ -67,13 +75,12 @@ def _pad(cells: Sequence[str], width: int, numeric: bool) -> list[str]:
 
 
 def _wrap(cell: str, width: int) -> list[str]:
-    return chop_cells(cell, max(width, 2)) or [""]
+    """At spaces where there are any. `wrap` counts letters, and some are two columns wide."""
+    return [piece for line in wrap(cell, width, break_on_hyphens=False) for piece in chop_cells(line, width)]
 
 
 def _records(names: Sequence[str], batches: Iterator[Batch], room: int) -> Iterator[str]:
     label = min(max(map(cell_len, names)), room // 2)
     widths = [label, room - label - len(_GAP)]
-    for number, row in enumerate(chain.from_iterable(batches), 1):
-        yield (
-            f"── {number} ".ljust(room, "─") + "\n" + _lines([names, _cells(row)], widths, [False] * 2, room)
-        )
+    for row in chain.from_iterable(batches):
+        yield ("─" * room + "\n" + _lines([names, _cells(row)], widths, [False] * 2, room))

@@ -9,7 +9,7 @@ _DEEPEST = 24  # XML parsers limit depth, and file systems the length of a path
 _LONGEST = 80
 _UNSAFE = re.compile(r"[^\w.-]+|^[.-]+|\.{2,}|\.$", re.ASCII)
 _DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", re.IGNORECASE)  # reserved on Windows
-_EXTENSION = re.compile(r"(.+?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
+_EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
 
 
 def split(site: str, url: str) -> tuple[list[str], str]:
@@ -40,11 +40,11 @@ class LocalNames:
 
     def claim(self, name: str, identity: str) -> str:
         """`name` if it is safe and free. Otherwise what is safe of it, then `~` and a hash of `identity`."""
-        stem, extension = _stem_and_extension(name or "_")
+        stem, extension = _stem_and_extension(name)
         letters = unicodedata.normalize("NFKD", unquote(stem)).encode("ascii", "ignore").decode()
         safe = _DEVICE.sub("_", _UNSAFE.sub("_", letters[:_LONGEST]))
         local = safe + extension
-        altered = local != name
+        altered = local != name or not safe
         while altered or local.lower() in self._taken:
             identity = sha256(identity.encode()).hexdigest()
             local, altered = f"{safe or '_'}~{identity[:8]}{extension}", False

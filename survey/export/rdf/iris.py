@@ -1,8 +1,9 @@
 """IRIs for names and URLs from the web, which RDF would often refuse as they are written."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from pyoxigraph import NamedNode
 
@@ -14,12 +15,10 @@ _UNESCAPED = re.compile(r"[^\w\-.~!$&'()*+,;=:@/?%]|%(?![0-9A-Fa-f]{2})", re.ASC
 @lru_cache(maxsize=2**16)
 def name_iri(name: str) -> NamedNode:
     """The name itself where every parser reads it alike, else a stand-in that no other name has."""
-    # Some parsers end an IRI at any Unicode space, and resolve `file:` against the file that they read.
-    if name.isprintable() and not name.lower().startswith((STAND_IN, "file:")):
-        try:
+    # Some parsers end an IRI at any Unicode space, and resolve `file:x` against the file that they read.
+    with suppress(ValueError):
+        if name.isprintable() and not name.startswith(STAND_IN) and urljoin("file:///", name) == name:
             return NamedNode(name)
-        except ValueError:
-            pass
     return NamedNode(STAND_IN + quote(name, safe=""))
 
 

@@ -1,0 +1,51 @@
+"""Two small runs in which every question of the manual has an answer, and the manual's examples."""
+
+import re
+from pathlib import Path
+
+from survey.records import Observation, Reading, Resource, Site, Statement, Term
+from survey.trends.history import derive
+from tests.support.runs import having, seal_readings
+
+DOCS = Path(__file__).parents[2] / "docs"
+DC = "http://purl.org/dc/elements/1.1/"
+ATOM = "http://www.w3.org/2005/Atom"
+LEAVERS = [f"leaver{number}.test" for number in range(7)]
+
+
+def examples(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def seal_two_months(folder):
+    """In February seven sites give up Dublin Core for Atom, and example.org stays as it was."""
+    feed = Reading(
+        "analysed",
+        kind="rss",
+        generator="Quill 2",
+        well_formed=False,
+        xml_error="line 3: a bare &",
+        observations=(
+            Observation(DC, "tag", "quotes", ("dc",)),
+            Observation(ATOM.replace("http", "https"), "tag", "quotes", ("atom",)),
+            Observation("urn:only-in-prose", "text", "quotes"),
+        ),
+        terms=(Term(DC, "tag", "creator", "element", 3),),
+        statements=(Statement("_:a", DC + "creator", "Quill", "literal"),),
+    )
+    steady = {
+        "http://example.org/feed": feed,
+        "http://example.org/a.xsd": having(
+            "urn:own", relation="declares", resources=(Resource("urn:own", "isSchemaFor"),)
+        ),
+        "http://example.org/private": having("urn:private", DC, indexable=False),
+        "http://down.test/": Reading("failed", "connection refused"),
+    }
+    sites = [Site(name, (f"http://{name}/",), "blogs") for name in ["example.org", "down.test", *LEAVERS]]
+    for run, namespace in ("2027-01", DC), ("2027-02", ATOM):
+        moving = {
+            f"http://{site}/": having(namespace, relation="usesAsRoot", kind="atom") for site in LEAVERS
+        }
+        seal_readings(folder, run, steady | moving, sites=sites)
+    derive(folder)
+    return folder
