@@ -20,7 +20,7 @@ LEADERS = ("og", "atom", "schema", "content", "svg", "dc", "xlink", "sy", "itune
 def build(folder: DataFolder, runs: int, sites: int, vocabularies: int, pages: int = 20) -> None:
     """Write monthly snapshots with `pages` documents to a site on average.
 
-    A month is the same whenever it is built, and one that exists is left alone: ask for one run more to add one.
+    A month is the same whenever it is built. One that exists is left alone, so one run more adds a month.
     """
     catalog = load_catalog(folder)
     entries = [*filter(None, map(catalog.named, LEADERS)), *catalog.vocabularies]

@@ -37,7 +37,7 @@ SELECT site, page, generator, 'https://' || site || '/' AS home,
             WHEN page > 2 AND chance((url, 'gone')) < 0.03 THEN 'missing'
             ELSE 'analysed'
        END AS outcome,
-       CASE WHEN outcome = 'analysed' THEN kind <> 'html' AND chance((url, 'broken')) > 0.06 END AS well_formed
+       CASE WHEN outcome = 'analysed' AND kind <> 'html' THEN chance((url, 'broken')) > 0.06 END AS well_formed
 FROM (SELECT *, unnest(range(if(status IN ('blocked', 'unreachable'), 1, size))) AS page FROM seeded);
 
 INSERT INTO documents BY NAME

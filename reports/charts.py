@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from warnings import catch_warnings
 from zlib import crc32
 
@@ -25,7 +25,8 @@ from survey.store.folder import run_date
 
 WIDTH = 560  # in points, which are the units of every position here
 INK, RULE = "#555555", "#88888850"
-_LEFT, _RIGHT, _BOTTOM, _TOP, _HEIGHT = 44, 372, 28, 270, 292
+_LEFT, _BOTTOM, _TOP, _HEIGHT = 44, 28, 290, 312
+_TAG_LENGTH, _LETTER_WIDTH, _TAG_INDENT = 24, 7.6, 24
 _LINE_SPACING = 18
 _DASHES = ("solid", "dashed", "dotted", "dashdot")
 
@@ -47,8 +48,9 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
     if not drawn:
         return Markup()
     axes = canvas(_HEIGHT)
-    across = _time_axis(axes, sorted({run for line, _ in drawn for run in line.shares}), breaks)
-    scale = _share_axis(axes, max(max(shares.values()) for _, shares in drawn))
+    right = WIDTH - _TAG_INDENT - _LETTER_WIDTH * max(8, *(len(tag(line.label)) for line, _ in drawn))
+    across = _time_axis(axes, right, sorted({run for line, _ in drawn for run in line.shares}), breaks)
+    scale = _share_axis(axes, right, max(max(shares.values()) for _, shares in drawn))
     ends, summaries, repeats = [], [], Counter[str]()
     for line, shares in drawn:
         heights = [_BOTTOM + shares.get(run, float("nan")) * scale for run in across]
@@ -63,7 +65,7 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
         ends.append((_BOTTOM + shares[last] * scale, line.label, across[last], line.colour))
         span = dict.fromkeys(f"{percent(shares[run])} in {run_title(run)}" for run in (first, last))
         summaries.append(f"{line.label}: {', '.join(span)}.")
-    _label_ends(axes, sorted(ends))
+    _label_ends(axes, right, sorted(ends))
     return inline_svg(axes, " ".join([f"{title}.", *summaries]))
 
 
@@ -76,7 +78,9 @@ def canvas(height: float) -> Axes:
 
 def tag(name: str) -> str:
     """A vocabulary's name, short enough to stand beside a line or a bar."""
-    return shortened(name.split("://", 1)[-1], 24)
+    if "://" in name:
+        return shortened(name.partition("://")[2], _TAG_LENGTH)
+    return name if len(name) <= _TAG_LENGTH else f"{name[: _TAG_LENGTH - 1].rstrip()}…"
 
 
 def label(axes: Axes, x: float, y: float, text: str, align: str = "left") -> None:
@@ -106,12 +110,12 @@ def inline_svg(axes: Axes, alternative: str) -> Markup:
     )
 
 
-def _time_axis(axes: Axes, runs: Sequence[str], breaks: Sequence[str]) -> dict[str, float]:
+def _time_axis(axes: Axes, right: float, runs: Sequence[str], breaks: Sequence[str]) -> dict[str, float]:
     """Draw the dates and the breaks, and give each run its place, by its date."""
     days = {run: run_date(run).toordinal() for run in runs}
     start, span = days[runs[0]], days[runs[-1]] - days[runs[0]]
     across = {
-        run: _LEFT + 12 + (_RIGHT - _LEFT - 12) * ((day - start) / span if span else 1)
+        run: _LEFT + 12 + (right - _LEFT - 12) * ((day - start) / span if span else 1)
         for run, day in days.items()
     }
     free_below = float(WIDTH)
@@ -131,23 +135,33 @@ def _time_axis(axes: Axes, runs: Sequence[str], breaks: Sequence[str]) -> dict[s
     return across
 
 
-def _share_axis(axes: Axes, highest: float) -> float:
+def _share_axis(axes: Axes, right: float, highest: float) -> float:
     """Draw the scale, from zero, and give the height of a share of 1."""
-    ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, max(highest, 0.005))
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, max(highest, 0.005))
     scale = (_TOP - _BOTTOM) / float(ticks[-1])
     for tick in ticks:
-        axes.plot([_LEFT, _RIGHT], [_BOTTOM + tick * scale] * 2, color=RULE, linewidth=0.7, clip_on=False)
-        label(axes, _LEFT - 5, _BOTTOM + tick * scale, f"{tick * 100:g}%", "right")
+        axes.plot([_LEFT, right], [_BOTTOM + tick * scale] * 2, color=RULE, linewidth=0.7, clip_on=False)
+        label(axes, _LEFT - 5, _BOTTOM + tick * scale, f"{round(tick * 100, 4):g}%", "right")
     return scale
 
 
-def _label_ends(axes: Axes, ends: Sequence[tuple[float, str, float, str]]) -> None:
+def _label_ends(axes: Axes, right: float, ends: Sequence[tuple[float, str, float, str]]) -> None:
     """Name each line beside its end, lowest first, moving the names apart where they would touch."""
-    heights: list[float] = []
-    for y, *_ in ends:
-        heights.append(max(y, heights[-1] + _LINE_SPACING) if heights else y)
-    for place, (y, text, x, colour) in enumerate(ends):
-        height = min(heights[place], _TOP + 8 - (len(ends) - 1 - place) * _LINE_SPACING)
-        axes.plot([x + 4, _RIGHT + 14], [y, height], color=colour, linewidth=0.6, clip_on=False)
-        axes.plot([_RIGHT + 14, _RIGHT + 20], [height] * 2, color=colour, linewidth=4, clip_on=False)
-        label(axes, _RIGHT + 26, height, tag(text))
+    heights = _spread([y for y, *_ in ends])
+    for height, (y, text, x, colour) in zip(heights, ends, strict=True):
+        axes.plot([x + 4, right + 14], [y, height], color=colour, linewidth=0.6, clip_on=False)
+        axes.plot([right + 15, right + 18], [height] * 2, color=colour, linewidth=5, clip_on=False)
+        label(axes, right + _TAG_INDENT, height, tag(text))
+
+
+def _spread(wanted: Sequence[float]) -> list[float]:
+    """Ascending heights a line apart. Each is midway between where crowding would push it up, and down."""
+    up = accumulate(wanted, lambda below, y: max(y, below + _LINE_SPACING))
+    down = [*accumulate(wanted[::-1], lambda above, y: min(y, above - _LINE_SPACING))][::-1]
+    return [
+        min(
+            max((high + low) / 2, _BOTTOM + place * _LINE_SPACING),
+            _TOP - (len(wanted) - 1 - place) * _LINE_SPACING,
+        )
+        for place, (high, low) in enumerate(zip(up, down, strict=True))
+    ]

@@ -17,6 +17,16 @@ from survey.catalog import Catalog
 from survey.store.folder import DataFolder, replacing
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
+# The one thing that a later run changes in an edition: a document that has turned `noindex` is named no more.
+_RUNS = """
+    WITH evidence AS (FROM movements UNION ALL FROM yearly_movements), withdrawn AS (
+        SELECT evidence.run, list(url ORDER BY url) AS urls
+        FROM evidence JOIN unlisted ON url = evidence_url GROUP BY ALL
+    )
+    SELECT run, fingerprint, urls, measured_sites, documents, started_at, finished_at
+    FROM totals JOIN runs USING (run) LEFT JOIN withdrawn USING (run) ORDER BY run DESC
+"""
+
 
 class Receipt(msgspec.Struct):
     """What an edition was made from, and what came of it."""
@@ -45,13 +55,11 @@ def render_editions(
 ) -> None:
     sources = (path for path in Path(__file__).parent.rglob("*.*") if path.suffix in (".py", ".sql", ".html"))
     common = fingerprint(code_fingerprint(sources), watch, writer.invented)
-    runs = db.execute("""
-        SELECT run, fingerprint, measured_sites, documents, started_at, finished_at
-        FROM totals JOIN runs USING (run) ORDER BY run DESC
-    """).fetchall()
+    runs = db.execute(_RUNS).fetchall()
     announcements: list[Announcement] = []
-    for run, history, sites, documents, started_at, finished_at in runs:
-        receipt_file, key = folder.root / ".editions" / f"{run}.json", fingerprint(common, history)
+    for run, history, withdrawn, sites, documents, started_at, finished_at in runs:
+        receipt_file = folder.root / ".editions" / f"{run}.json"
+        key = fingerprint(common, history, withdrawn)
         receipt, latest = _read(receipt_file), not announcements
         # The latest edition is also the front page, which its receipt does not vouch for.
         if latest or not (receipt and receipt.fingerprint == key and writer.keep(receipt.paths)):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reports import addresses, wording
 from reports.colours import colour
@@ -28,8 +28,8 @@ def is_web_address(text: str | None) -> bool:
 def link(url: str, text: str | None = None) -> Markup:
     """A link to somewhere on the web; plain text when `url` is anything but http(s)."""
     if not is_web_address(url):
-        return Markup.escape(text or url)
-    return Markup('<a href="{}" rel="nofollow noreferrer">{}</a>').format(url, text or url)
+        return escape(text or url)
+    return Markup(f'<a href="{escape(url)}" rel="nofollow noreferrer">{escape(text or url)}</a>')
 
 
 @cache

@@ -9,7 +9,8 @@ from reports.wording import percent
 _WIDTH, _HEIGHT, _MARGIN = 84, 22, 3
 _TEMPLATE = (
     '<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{width}" height="{height}" role="img" '
-    'aria-label="{label}"><path d="{line}" fill="none" stroke="{colour}" stroke-width="1.5"/>'
+    'aria-label="{label}"><path d="{line}V{floor}H{start}z" fill="{colour}" opacity=".15"/>'
+    '<path d="{line}" fill="none" stroke="{colour}" stroke-width="1.5"/>'
     '<circle cx="{x}" cy="{y}" r="2" fill="{colour}"/></svg>'
 )
 
@@ -34,6 +35,8 @@ def sparkline(shares: Sequence[float | None], colour: str = "currentColor") -> M
             label=escape(f"From {percent(known[0][1])} to {percent(known[-1][1])} over {len(known)} runs"),
             line="M" + " ".join([f"{x} {y}" for x, y in spots]),
             colour=escape(colour),
+            floor=_HEIGHT - _MARGIN,
+            start=spots[0][0],
             x=spots[-1][0],
             y=spots[-1][1],
         )

@@ -11,7 +11,7 @@ _URI = re.compile(r"[A-Za-z][\w+.-]*:\S+")
 
 
 def watched(catalog: Catalog, entries: Sequence[str]) -> dict[str, str]:
-    """The name of each vocabulary by its URI, in the list's order. A URI need not be catalogued, or met yet."""
+    """The name of each vocabulary by its URI, in the list's order. A URI need not be known yet."""
     found = {}
     for text in filter(None, map(str.strip, entries)):
         if entry := catalog.named(text):

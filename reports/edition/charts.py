@@ -12,6 +12,14 @@ from reports.edition.figures import Figures
 from reports.edition.story import Period, Story
 
 _MOVERS = 10
+_TITLES = {
+    "watched": "Share of sites with each watched vocabulary",
+    "trending": "Share of sites with each vocabulary that moved",
+    "leaders": "Share of sites with each leading vocabulary",
+    "followers": "Share of sites with the next most widespread vocabularies",
+    "feed-vocabularies": "Share of sites with Atom and the RSS modules",
+    "podcast-vocabularies": "Share of sites with each podcast vocabulary",
+}
 _FEATURES = {
     "feed-formats": (
         "Share of sites with a feed, by format",
@@ -51,13 +59,10 @@ def draw(figures: Figures, story: Story) -> dict[str, Markup]:
         return line_chart(lines, title, breaks) if len(totals) > 1 else share_chart(lines, title)
 
     charts = {
-        name: over_time(title, [Line(figures.names[uri], colours.colour(uri), shares[uri]) for uri in uris])
-        for name, title, uris in [
-            ("watched", "Share of sites with each watched vocabulary", figures.watched),
-            ("trending", "Share of sites with each vocabulary that moved", figures.movers),
-            ("leaders", "Share of sites with each leading vocabulary", figures.leaders),
-            ("feed-vocabularies", "Share of sites with Atom and the RSS modules", figures.feed_rivals),
-        ]
+        name: over_time(
+            _TITLES[name], [Line(figures.names[uri], colours.colour(uri), shares[uri]) for uri in uris]
+        )
+        for name, uris in figures.charted.items()
     }
     for name, (title, members) in _FEATURES.items():
         lines = [

@@ -10,19 +10,27 @@ from reports.edition.tables import Row, Table, query
 
 CHARTED = 7
 SPARKLINE_RUNS = 13
-FEED_VOCABULARIES = (
-    "http://www.w3.org/2005/Atom",
-    "http://purl.org/dc/elements/1.1/",
-    "http://search.yahoo.com/mrss/",
-    "http://www.itunes.com/dtds/podcast-1.0.dtd",
-    "https://podcastindex.org/namespace/1.0",
-    "http://wellformedweb.org/CommentAPI/",
-    "http://rssnamespace.org/feedburner/ext/1.0",
-    "http://purl.org/rss/1.0/",
-    "http://purl.org/rss/1.0/modules/content/",
-    "http://purl.org/rss/1.0/modules/syndication/",
-    "http://purl.org/rss/1.0/modules/slash/",
-)
+RIVALS = {
+    "feed-vocabularies": (
+        "http://www.w3.org/2005/Atom",
+        "http://purl.org/dc/elements/1.1/",
+        "http://search.yahoo.com/mrss/",
+        "http://wellformedweb.org/CommentAPI/",
+        "http://rssnamespace.org/feedburner/ext/1.0",
+        "http://purl.org/rss/1.0/",
+        "http://purl.org/rss/1.0/modules/content/",
+        "http://purl.org/rss/1.0/modules/syndication/",
+        "http://purl.org/rss/1.0/modules/slash/",
+    ),
+    "podcast-vocabularies": (
+        "http://www.itunes.com/dtds/podcast-1.0.dtd",
+        "https://podcastindex.org/namespace/1.0",
+        "http://www.google.com/schemas/play-podcasts/1.0",
+        "http://www.spotify.com/ns/rss",
+        "http://podlove.org/simple-chapters",
+        "http://www.rawvoice.com/rawvoiceRssModule/",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -30,12 +38,9 @@ class Figures:
     run: str
     tables: Mapping[str, Table]
     names: Mapping[str, str]  # of the vocabularies, by URI
-    # Vocabularies that are shown together:
     watched: Sequence[str]
-    leaders: Sequence[str]
-    movers: Sequence[str]  # those that rose or fell, over the month or the year
-    feed_rivals: Sequence[str]
-    columns: Sequence[str]  # of the breakdowns
+    charted: Mapping[str, Sequence[str]]  # the vocabularies of each chart
+    columns: Sequence[str]  # the vocabularies of the breakdowns
     recent_shares: Mapping[str, Sequence[float | None]]
 
     def rows(self, table: str) -> Sequence[Row]:
@@ -63,25 +68,29 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) ->
     changes = [row for name in comparisons if name.endswith("changes") for row in tables[name].rows]
 
     present = [row.vocabulary for row in shares if row.sites]
-    leaders = present[:CHARTED]
-    movers = [*dict.fromkeys(row.vocabulary for row in changes if row.verdict)][:CHARTED]
-    rivals = [uri for uri in present if uri in FEED_VOCABULARIES][:CHARTED]
+    charted = {
+        "watched": [*watch],
+        "trending": [*dict.fromkeys(row.vocabulary for row in changes if row.verdict)][:CHARTED],
+        "leaders": present[:CHARTED],
+        "followers": present[CHARTED : 2 * CHARTED],
+    } | {name: [uri for uri in present if uri in rivals][:CHARTED] for name, rivals in RIVALS.items()}
     columns = [*dict.fromkeys([*watch, *present[: CHARTED + 1]])][: CHARTED + 1]
-    tables["trends"] = query(db, "trends", run=run, charted=sorted({*watch, *leaders, *movers, *rivals}))
+    tables["trends"] = query(db, "trends", run=run, charted=sorted(set().union(*charted.values())))
     tables["breakdowns"] = query(db, "breakdowns", run=run, leading=columns)
     if watch:
         tables["watch"] = query(db, "watch", run=run, watched=[*watch])
     names = {row.vocabulary: row.name for row in (*shares, *changes)} | dict(watch)
     recent = _recent_shares(db, tables["totals"].rows[-SPARKLINE_RUNS:])
-    return Figures(run, tables, names, [*watch], leaders, movers, rivals, columns, recent)
+    return Figures(run, tables, names, [*watch], charted, columns, recent)
 
 
 def _recent_shares(db: duckdb.DuckDBPyConnection, totals: Sequence[Row]) -> dict[str, list[float | None]]:
     places = {row.run: place for place, row in enumerate(totals)}
     absent = [0.0 if row.measured_sites else None for row in totals]
     shares = defaultdict[str, list[float | None]](absent.copy)
+    recent = f"run BETWEEN '{totals[0].run}' AND '{totals[-1].run}'"
     for vocabulary, run, share in db.execute(
-        f"SELECT vocabulary, run, share FROM adoption WHERE run BETWEEN '{totals[0].run}' AND '{totals[-1].run}'"
+        f"SELECT vocabulary, run, share FROM adoption WHERE {recent}"
     ).fetchall():
         shares[vocabulary][places[run]] = share
     return shares

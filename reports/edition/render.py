@@ -9,7 +9,7 @@ import duckdb
 
 from reports import addresses
 from reports.edition.charts import draw
-from reports.edition.figures import Figures, gather
+from reports.edition.figures import RIVALS, Figures, gather
 from reports.edition.story import FEWEST_MOVERS, tell
 from reports.edition.tables import Row
 from reports.writer import Writer
@@ -47,7 +47,7 @@ def render_edition(
         "lists": lists,
         "found": sum(bool(row.sites) for row in figures.rows("shares")),
         "panel": next(iter(figures.rows("panel")), None),
-        "rivals": charts.keys() & {"feed-vocabularies", "embedded-data", "feed-formats"},
+        "rivals": charts.keys() & {*RIVALS, "embedded-data", "feed-formats"},
         "fewest_movers": FEWEST_MOVERS,
         "shares": {row.vocabulary: row for row in figures.rows("shares")},
         "breakdowns": _grouped(figures.rows("breakdowns"), "facet", "category"),

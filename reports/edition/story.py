@@ -8,7 +8,7 @@ from itertools import groupby
 
 from reports.edition.figures import Figures
 from reports.edition.tables import Row
-from reports.wording import counted, listed, run_title, shortened
+from reports.wording import counted, listed, points, run_title, shortened
 
 FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%
 _GAINS, _LOSSES = ("adopted", "newly_seen"), ("dropped", "not_seen")
@@ -139,8 +139,13 @@ def _headline(
             move.row for move in period.real if not figures.watched or move.row.vocabulary in figures.watched
         ]
         if real:
-            contrary = [row for row in real if row.verdict != real[0].verdict]
-            news = " and ".join(f"{_name(row.name)} {row.verdict}" for row in (real[0], *contrary[:1]))
+            contrary = next((row for row in real if row.verdict != real[0].verdict), None)
+            news = f"{_name(real[0].name)} {real[0].verdict} "
+            news += (
+                f"and {_name(contrary.name)} {contrary.verdict}"
+                if contrary
+                else f"by {points(real[0].change)[1:]} points"
+            )
             return news if period is month else f"Since {run_title(period.since)}, {news}"
     if figures.watched:
         first = figures.watched[0]
@@ -152,7 +157,8 @@ def _headline(
     reach = f"on {ranks[0][0].sites:,} of {counted(measured, 'site')}"
     if len(leaders) == 1:
         return f"{leaders[0]} leads, {reach}"
-    return f"{listed(leaders) if len(leaders) == 2 else f'{len(leaders):,} vocabularies'} share the lead, {reach}"
+    tied = listed(leaders) if len(leaders) == 2 else f"{len(leaders):,} vocabularies"
+    return f"{tied} share the lead, {reach}"
 
 
 def _name(name: str) -> str:

@@ -48,7 +48,7 @@ class Table:
 
 
 def query(db: duckdb.DuckDBPyConnection, name: str, **values: str | Sequence[str]) -> Table:
-    """Run `queries/NAME.sql`. The values are written into it, so that the published text runs as it stands."""
+    """Run `queries/NAME.sql`. The values are written into it, so that its text runs as it stands."""
     template = Template(files(__package__).joinpath("queries", f"{name}.sql").read_text("utf-8"))
     sql = template.substitute({key: _written(value) for key, value in values.items()})
     columns = [column[0] for column in db.execute(sql).description]

@@ -54,7 +54,8 @@ def derive(folder: DataFolder) -> None:
                 db.execute("CHECKPOINT history; USE memory; DETACH history")
             except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
                 raise SurveyError(
-                    f"{folder.history} could not be written: {error}\nNo run is lost: try `nssurvey report` again."
+                    f"{folder.history} was not derived: {error}\n"
+                    "No run is lost: `nssurvey report` tries again."
                 ) from error
         # A client that had the old file open may have left a log, which must not be replayed on the new one.
         _log_of(folder.history).unlink(missing_ok=True)
@@ -80,7 +81,8 @@ def _fingerprints_in(history: Path) -> dict[str, str] | None:
 
 def _create_tables(db: duckdb.DuckDBPyConnection) -> None:
     schema = _script("schema.sql")
-    statements, columns = ["BEGIN", schema], {}
+    statements = ["BEGIN", schema]
+    columns: dict[str, list[tuple[str, str]]] = {}
     for summary, table, model, body in _TABLE.findall(schema):
         columns[table] = _COLUMN.findall(body) if body else columns[model]
         statements.append(f"COMMENT ON TABLE {table} IS {literal(summary)}")
@@ -136,11 +138,12 @@ def _name_namespaces(db: duckdb.DuckDBPyConnection, catalog: Catalog) -> None:
         for (namespace,) in db.execute("FROM unmet").fetchall()
         if (entry := catalog.find(namespace))
     ]
+    entries = literal(msgspec.json.encode(known).decode())
     db.execute(f"""
         INSERT INTO vocabularies
-        SELECT namespace, coalesce(entry[2], namespace), coalesce(entry[3], namespace), entry[4], getvariable('run')
-        FROM unmet LEFT JOIN unnest({literal(msgspec.json.encode(known).decode())}::JSON::VARCHAR[][]) known(entry)
-        ON entry[1] = namespace ORDER BY namespace
+        SELECT namespace, coalesce(e[2], namespace), coalesce(e[3], namespace), e[4], getvariable('run')
+        FROM unmet LEFT JOIN unnest({entries}::JSON::VARCHAR[][]) entries(e) ON e[1] = namespace
+        ORDER BY namespace
     """)
 
 

@@ -120,6 +120,9 @@ SELECT getvariable('run') AS run, facet, category, category_sites, vocabulary, c
        coalesce(counts.sites, 0) / category_sites AS share
 FROM sizes LEFT JOIN counts USING (facet, category) ORDER BY facet, category, vocabulary;
 
+INSERT INTO unlisted
+SELECT getvariable('run'), url FROM (SELECT url FROM documents WHERE NOT indexable EXCEPT SELECT url FROM unlisted) ORDER BY url;
+
 INSERT INTO totals BY NAME
 WITH this AS (
     SELECT run, run_date, invented,

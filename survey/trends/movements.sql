@@ -10,23 +10,26 @@ SELECT site, vocabulary, min(run) AS run
 FROM presence WHERE run IN (getvariable('run'), getvariable('previous_run')) AND measured
 GROUP BY site, vocabulary HAVING count(*) = 1;
 
+CREATE OR REPLACE TEMP TABLE observed AS
+SELECT run, site, vocabulary, url, panel.site IS NOT NULL AS in_panel
+FROM observations JOIN vocabularies USING (namespace) SEMI JOIN movers USING (run, site, vocabulary) LEFT JOIN panel USING (site)
+WHERE syntax <> 'text';
+
+-- Only the panel's movers need a closer look.
 CREATE OR REPLACE TEMP TABLE requested AS
-SELECT run, site, url, outcome, redirects_to, generator, digest FROM documents SEMI JOIN movers USING (site);
+SELECT run, site, url, outcome, redirects_to, generator, digest
+FROM documents SEMI JOIN (FROM movers SEMI JOIN panel USING (site)) USING (site);
 
 -- A URL that gave the same bytes as a carrier, or redirected to one, carried the vocabulary too.
 CREATE OR REPLACE TEMP TABLE carriers AS
-WITH RECURSIVE observed AS (
-    SELECT DISTINCT run, site, vocabulary, url
-    FROM observations JOIN vocabularies USING (namespace) SEMI JOIN movers USING (run, site, vocabulary)
-    WHERE syntax <> 'text'
-), aliases AS MATERIALIZED (
+WITH RECURSIVE aliases AS MATERIALIZED (
     SELECT run, site, url AS alias, redirects_to AS url FROM requested WHERE outcome = 'redirected'
     UNION ALL
     SELECT run, site, copy.url, original.url
     FROM (FROM requested WHERE outcome = 'duplicate') copy
     JOIN (FROM requested WHERE outcome IN ('analysed', 'truncated')) original USING (run, site, digest)
 ), found (run, site, vocabulary, url, original) AS (
-    SELECT *, url FROM observed
+    SELECT run, site, vocabulary, url, url FROM observed WHERE in_panel
     UNION
     SELECT run, site, vocabulary, alias, original FROM found JOIN aliases USING (run, site, url)
 )
@@ -48,19 +51,17 @@ LEFT JOIN cut ON cut.run = r.run AND cut.site = r.site AND cut.digest = r.digest
 GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE moved AS
-WITH hidden AS (SELECT url FROM documents WHERE NOT indexable),
-judged AS (
+WITH judged AS MATERIALIZED (
     -- The lowest `fate` of a site's carriers decides its movement.
-    SELECT c.*, CASE WHEN panel.site IS NULL OR NOT checked THEN 1 WHEN checked THEN 2 ELSE 3 END AS fate,
-           c.url NOT IN (FROM hidden) AND original NOT IN (FROM hidden) AS listed
-    FROM carriers c LEFT JOIN panel USING (site)
-    LEFT JOIN fates f ON f.site = c.site AND f.url = c.url AND other_run <> c.run
+    SELECT c.*, CASE WHEN NOT checked THEN 1 WHEN checked THEN 2 ELSE 3 END AS fate
+    FROM carriers c LEFT JOIN fates f ON f.site = c.site AND f.url = c.url AND other_run <> c.run
 ), decided AS (
     SELECT run, site, vocabulary, min(fate) AS fate, arg_min(original, (length(original), original)) AS shortest
     FROM judged GROUP BY ALL
 ), evidence AS (
     SELECT site, vocabulary, arg_min(url, (url <> original, length(url), url)) AS evidence_url
-    FROM judged SEMI JOIN decided USING (site, vocabulary, fate) WHERE listed GROUP BY ALL
+    FROM judged SEMI JOIN decided USING (site, vocabulary, fate)
+    WHERE url NOT IN (SELECT url FROM unlisted) AND original NOT IN (SELECT url FROM unlisted) GROUP BY ALL
 ), written AS MATERIALIZED (
     SELECT run, site, url, software
     FROM requested JOIN (SELECT generator, software(generator) AS software FROM (SELECT DISTINCT generator FROM requested)) USING (generator)
@@ -68,15 +69,20 @@ judged AS (
     SELECT site, vocabulary, min(software) AS software FROM carriers JOIN written USING (run, site, url) GROUP BY ALL
 ), site_software AS (
     SELECT run, site, min(software) AS software FROM written GROUP BY ALL HAVING min(software) = max(software)
+), settled AS (
+    SELECT run, site, vocabulary, fate, evidence_url,
+           coalesce(
+               carrier_software.software,
+               CASE WHEN NOT contains(split_part(shortest, '/', 3), domain) THEN split_part(shortest, '/', 3) END,
+               site_software.software
+           ) AS platform
+    FROM decided JOIN panel USING (site) LEFT JOIN evidence USING (site, vocabulary)
+    LEFT JOIN carrier_software USING (site, vocabulary) LEFT JOIN site_software USING (run, site)
+    UNION ALL
+    SELECT run, site, vocabulary, 1, min(url) FILTER (url NOT IN (SELECT url FROM unlisted)), NULL
+    FROM observed WHERE NOT in_panel GROUP BY run, site, vocabulary
 )
 SELECT getvariable('run') AS run, getvariable('previous_run') AS previous_run, vocabulary, site,
-       if(decided.run = getvariable('run'), ['joined', 'adopted', 'newly_seen'], ['departed', 'dropped', 'not_seen'])[fate] AS movement,
-       evidence_url,
-       coalesce(
-           carrier_software.software,
-           CASE WHEN NOT contains(split_part(shortest, '/', 3), panel.domain) THEN split_part(shortest, '/', 3) END,
-           site_software.software
-       ) AS platform
-FROM decided LEFT JOIN evidence USING (site, vocabulary) LEFT JOIN carrier_software USING (site, vocabulary)
-LEFT JOIN site_software USING (run, site) LEFT JOIN panel USING (site)
-ORDER BY vocabulary, site;
+       if(settled.run = getvariable('run'), ['joined', 'adopted', 'newly_seen'], ['departed', 'dropped', 'not_seen'])[fate] AS movement,
+       evidence_url, platform
+FROM settled ORDER BY vocabulary, site;

@@ -106,6 +106,12 @@ CREATE TABLE breakdowns (
     share DOUBLE                -- `sites` over `category_sites`, from 0 to 1.
 );
 
+-- A URL that was `noindex` in some run, for some site. The report never names it.
+CREATE TABLE unlisted (
+    run VARCHAR,                -- The first run in which it was.
+    url VARCHAR                 -- The URL of the document.
+);
+
 -- A site that has a vocabulary in only one of a run and the preceding run.
 CREATE TABLE movements (
     run VARCHAR,                -- The run.
@@ -113,8 +119,8 @@ CREATE TABLE movements (
     vocabulary VARCHAR,         -- The canonical URI.
     site VARCHAR,               -- The site.
     movement VARCHAR,           -- `adopted`, `newly_seen` or `joined`; `dropped`, `not_seen` or `departed`.
-    evidence_url VARCHAR,       -- The carrier that decided it; NULL when every such carrier is `noindex`.
-    platform VARCHAR            -- The software that the carriers name, else the other host that serves them, else the software that the site names.
+    evidence_url VARCHAR,       -- The carrier that decided it; NULL when every such carrier was `unlisted` by then.
+    platform VARCHAR            -- For a site measured both times: the software that the carriers name, else the other host that serves them, else the software that the site names.
 );
 
 -- A site that has a vocabulary in only one of a run and the earliest comparable run within twelve months.

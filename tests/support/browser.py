@@ -12,7 +12,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @contextmanager
 def browser_page(**options):
-    """A page, with Playwright's context `options`. A script error, a dialog or a request to the web fails the test."""
+    """A page, given Playwright's `options`. An error, a dialog or a request to the web fails the test."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not on the PATH")
