@@ -1,0 +1,60 @@
+"""`nssurvey lookup`: fetch namespace documents and news feeds, and put them on the directory's pages."""
+
+import sys
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from flows.commands.options import DATA, Data, Watch
+from flows.output import print_rows
+from reports.publish import publish
+from survey.catalog.findings import Finding
+from survey.lookup import NAMESPACES, look_up
+from survey.settings import Settings
+from survey.store.folder import DataFolder
+
+
+def command(
+    *,
+    data: Data = DATA,
+    namespaces: int = NAMESPACES,
+    delay: float = Settings.delay,
+    network: Annotated[tuple[str, ...], Parameter(negative=())] = (),
+    contact: str | None = None,
+    timeout: float = Settings.timeout,
+    watch: Watch = (),
+) -> None:
+    """Fetch the most used namespace URIs and the catalogue's news feeds, then render the report again.
+
+    Parameters
+    ----------
+    namespaces
+        How many namespace URIs to fetch, the most used first.
+    delay
+        Seconds from the end of one response to the next request to that host.
+    network
+        The only addresses to connect to: `public` (the default) or a CIDR range; repeatable.
+    contact
+        URL or e-mail address that webmasters see in the User-Agent.
+    timeout
+        Seconds that one response may take in all.
+    """
+    settings = Settings(delay=delay, network=network, contact=contact, timeout=timeout)
+    folder = DataFolder(data)
+    folder.sealed_run(None)  # before the lock, which would create a mistyped folder
+    with folder.locked():
+        print(f"Looking up namespace URIs and news feeds, {delay:g} s apart on each host.", file=sys.stderr)
+        found = look_up(folder, settings, namespaces=namespaces)
+        results = [*found.namespaces.items(), *found.feeds.items()]
+        print_rows(
+            ("url", "outcome", "found"), [(url, it.outcome, _gist(it)) for url, it in results], "table"
+        )
+        print(f"The report is at {publish(folder, watch)}", file=sys.stderr)
+
+
+def _gist(finding: Finding) -> str:
+    if finding.failed or finding.detail:
+        return finding.detail or ""
+    if finding.items:
+        return f"news: {finding.items[0].title}"
+    return ": ".join(filter(None, (finding.kind, finding.title))) or "noindex"

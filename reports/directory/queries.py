@@ -1,0 +1,49 @@
+"""Runs the directory's SQL files. Each query serves all pages of a kind at once."""
+
+import re
+from collections import defaultdict, namedtuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+
+import duckdb
+
+Row = Any  # a named tuple, whose fields are the columns of its query
+Grouped = defaultdict[str, list[Row]]
+
+_QUERY = re.compile(r"^-- (\w+): .+?;$", re.MULTILINE | re.DOTALL)
+
+
+def _script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+@contextmanager
+def scope(db: duckdb.DuckDBPyConnection, with_pages: frozenset[str]) -> Iterator[None]:
+    """While this lasts, the schema `directory` holds the tables of `scope.sql`."""
+    db.execute("CREATE SCHEMA memory.directory")
+    try:
+        db.execute(
+            "CREATE TABLE directory.paged AS SELECT unnest(?::VARCHAR[]) AS vocabulary", [sorted(with_pages)]
+        )
+        db.execute(_script("scope.sql"))
+        yield
+    finally:
+        db.execute("DROP SCHEMA memory.directory CASCADE")
+
+
+def rows(db: duckdb.DuckDBPyConnection, query: str) -> list[Row]:
+    result = db.execute(query)
+    row = namedtuple("row", [column[0] for column in result.description])  # type: ignore[misc]
+    return list(map(row._make, result.fetchall()))
+
+
+def grouped_results(db: duckdb.DuckDBPyConnection, script: str) -> dict[str, Grouped]:
+    """The rows of each query that a `-- name:` comment introduces, grouped by their first column."""
+    results: dict[str, Grouped] = {}
+    for query in _QUERY.finditer(_script(script)):
+        groups = results[query[1]] = defaultdict(list)
+        for row in rows(db, query[0]):
+            groups[row[0]].append(row)
+    return results

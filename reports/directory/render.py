@@ -1,0 +1,43 @@
+"""Renders the whole directory, as of the latest run."""
+
+import duckdb
+
+from reports import addresses
+from reports.directory.names import Names
+from reports.directory.profiles import Directory
+from reports.directory.queries import scope
+from reports.directory.search import render_search
+from reports.directory.sites import render_sites
+from reports.directory.topics import render_topics
+from reports.directory.vocabularies import render_vocabularies
+from reports.writer import Writer
+from survey.catalog import Catalog
+from survey.catalog.findings import Findings, load_findings
+from survey.store.folder import DataFolder
+from survey.urls import normalise
+
+
+def render_directory(db: duckdb.DuckDBPyConnection, catalog: Catalog, writer: Writer) -> None:
+    """`db` shows the snapshots' tables and the history's. `writer` writes into a data folder's `site/`."""
+    findings = load_findings(DataFolder(writer.root.parent))
+    with_pages = addresses.with_pages(db, catalog)
+    with scope(db, with_pages):
+        directory = Directory(db, catalog, with_pages)
+        names = Names(directory)
+        hidden = _hidden(db, catalog, findings)
+        render_vocabularies(directory, findings, lambda url: url not in hidden, names, writer)
+        sites = render_sites(db, directory, names, writer)
+    render_topics(directory, names, writer)
+    render_search(directory, sites, writer)
+
+
+def _hidden(db: duckdb.DuckDBPyConnection, catalog: Catalog, findings: Findings) -> set[str]:
+    """The URLs of the catalogue and the look-ups that the crawl knows to be `noindex`."""
+    urls = {entry.specification for entry in catalog.vocabularies}
+    urls.update(material.url for entry in catalog.vocabularies for material in entry.resources)
+    for finding in [*findings.namespaces.values(), *findings.feeds.values()]:
+        urls.update([finding.url], (item.url for item in (*finding.references, *finding.items)))
+    crawled_as = {url: normalise(url) or url for url in urls if url}
+    query = "SELECT url FROM unnest(?::VARCHAR[]) known(url) WHERE NOT directory.listed(url)"
+    hidden = {url for (url,) in db.execute(query, [list(crawled_as.values())]).fetchall()}
+    return {url for url, crawled in crawled_as.items() if crawled in hidden}

@@ -1,0 +1,77 @@
+"""What the document at a namespace URI says: a RDDL directory, a schema, an ontology or a plain page."""
+
+from collections.abc import Iterator
+from html import unescape
+from itertools import islice
+
+from lxml import etree
+from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
+
+from survey.catalog import rddl
+from survey.catalog.findings import Finding, Reference
+from survey.lookup.markup import brief, text_of, tree_of, words_in
+from survey.records import Capture, Reading
+from survey.urls import resolve
+
+_REFERENCES = 30
+_DC = ("http://purl.org/dc/terms/", "http://purl.org/dc/elements/1.1/")
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+_TITLES = (*(f"{dc}title" for dc in _DC), f"{_RDFS}label")
+_SUMMARIES = (*(f"{dc}description" for dc in _DC), f"{_RDFS}comment")
+
+
+def with_description(finding: Finding, capture: Capture, reading: Reading) -> Finding:
+    if not reading.indexable:
+        return finding
+    nature = rddl.nature_of(reading.root_namespace, reading.media_type)
+    finding = replace(finding, url=capture.url, kind="other", nature=nature, title=reading.title)
+    if reading.outcome == "not_markup":
+        return finding
+    if nature == rddl.RDF:
+        title = _said_of_ontology(reading, _TITLES) or reading.title
+        return replace(finding, kind="ontology", title=title, summary=_said_of_ontology(reading, _SUMMARIES))
+    text = text_of(capture)
+    root = tree_of(text)
+    if reading.kind in ("html", "xhtml"):
+        references = tuple(islice(_references(root, capture.url), _REFERENCES))
+        meta = LexborHTMLParser(text).css_first('meta[name="description" i]')
+        summary = brief(meta.attributes.get("content")) if meta else None
+        return replace(finding, kind="rddl" if references else "page", summary=summary, references=references)
+    if any(resource.relation == "isSchemaFor" for resource in reading.resources):
+        # XML Schema wraps its documentation in an annotation; RELAX NG does not.
+        about = root.find("{*}annotation/{*}documentation")
+        about = root.find("{*}documentation") if about is None else about
+        return replace(finding, kind="schema", summary=brief(words_in(about)))
+    return finding
+
+
+def _said_of_ontology(reading: Reading, predicates: tuple[str, ...]) -> str | None:
+    """The value of the first of these that the ontology gives itself, in English if there is a choice."""
+    ontologies = {
+        statement.subject
+        for statement in reading.statements
+        if statement.predicate == f"{rddl.RDF}type" and statement.object.endswith("#Ontology")
+    }
+    said = [
+        (predicates.index(statement.predicate), (statement.language or "en")[:2] != "en", statement.object)
+        for statement in reading.statements
+        if statement.subject in ontologies
+        and statement.predicate in predicates
+        and statement.object_kind == "literal"
+    ]
+    return brief(min(said)[2]) if said else None
+
+
+def _references(root: etree._Element, url: str) -> Iterator[Reference]:
+    for resource in root.iter(f"{{{rddl.RDDL}}}resource"):
+        href, title, nature, purpose = (
+            resource.get(f"{{{rddl.XLINK}}}{name}") for name in ("href", "title", "role", "arcrole")
+        )
+        base = resolve(url, resource.base or "") or url
+        # A link to a part of the same page defines one term; a directory may have hundreds.
+        if href and not href.startswith("#") and (target := resolve(base, href)):
+            title = brief(title or unescape(words_in(resource)))
+            yield Reference(
+                target, title, brief(nature) or rddl.ANY_RESOURCE, brief(purpose) or rddl.REFERENCE
+            )

@@ -1,0 +1,76 @@
+"""Chooses what to look up, fetches it as the crawler would, and keeps the findings."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from survey.catalog import Catalog, load_catalog
+from survey.catalog.files import shipped_catalog
+from survey.catalog.findings import ANSWERED, Finding, Findings, load_findings, save_findings
+from survey.crawl.single import Hop, fetch_each
+from survey.errors import SurveyError
+from survey.lookup.descriptions import with_description
+from survey.lookup.news import with_news
+from survey.records import Capture, Reading
+from survey.settings import Settings
+from survey.store.folder import DataFolder
+from survey.store.snapshots import connect, literal
+from survey.trends.history import derive
+from survey.urls import normalise
+
+NAMESPACES = 40
+
+Reader = Callable[[Finding, Capture, Reading], Finding]
+
+
+def look_up(folder: DataFolder, settings: Settings, *, namespaces: int = NAMESPACES) -> Findings:
+    """Look up that many namespace URIs, and the news feeds. The caller holds `folder.locked()`.
+
+    Returns this look-up's findings; `lookup.json` also keeps the earlier ones. What cannot be fetched
+    is a finding, not an error. The next `publish` puts them on the pages.
+    """
+    if namespaces < 0:
+        raise SurveyError(f"--namespaces must be 0 or more, not {namespaces}.")
+    held = _most_used(folder)
+    uris = [uri for uri in held if normalise(uri)][:namespaces]
+    feeds = _feeds(load_catalog(folder), set(held))
+    urls = [*dict.fromkeys(uris + feeds)]
+    # Namespace URIs are written by strangers: unlike seeds, they must not open a local address.
+    chains = dict(zip(urls, fetch_each(urls, settings, folder, trusted=False), strict=True))
+    kept = load_findings(folder)
+    found = Findings(
+        {uri: _finding(chains[uri][-1], with_description, kept.namespaces.get(uri)) for uri in uris},
+        {url: _finding(chains[url][-1], with_news, kept.feeds.get(url)) for url in feeds},
+    )
+    save_findings(folder, Findings(kept.namespaces | found.namespaces, kept.feeds | found.feeds))
+    return found
+
+
+def _most_used(folder: DataFolder) -> list[str]:
+    """The vocabularies that measured sites have in the latest run."""
+    run = folder.sealed_run(None)
+    derive(folder)
+    with connect() as db:
+        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
+        query = "SELECT vocabulary FROM history.adoption WHERE run = ? ORDER BY sites DESC, documents DESC, vocabulary"
+        return [uri for (uri,) in db.execute(query, [run]).fetchall()]
+
+
+def _feeds(catalog: Catalog, held: set[str]) -> list[str]:
+    """The user's own feeds, and the shipped feeds of vocabularies that the user's sites have."""
+    shipped = {url for entry in shipped_catalog().vocabularies for url in entry.news}
+    wanted = (
+        url for entry in catalog.vocabularies for url in entry.news if entry.uri in held or url not in shipped
+    )
+    return [url for url in dict.fromkeys(wanted) if normalise(url)]
+
+
+def _finding(hop: Hop, reader: Reader, earlier: Finding | None) -> Finding:
+    today, reading = datetime.now(UTC).date(), hop.reading
+    if hop.capture is None or reading.outcome not in ANSWERED:
+        # A bad day at the other end must not empty a page. Only "gone" and "keep out" do.
+        if earlier is None or reading.outcome in ("missing", "disallowed"):
+            return Finding(today, reading.outcome, reading.detail)
+        return replace(earlier, checked=today, outcome=reading.outcome, detail=reading.detail)
+    return reader(Finding(today, reading.outcome, read=today), hop.capture, reading)
