@@ -65,7 +65,7 @@ def converse(db: duckdb.DuckDBPyConnection, folder: DataFolder, format: Format) 
         except SurveyError as error:
             notify(str(error))
         except KeyboardInterrupt:
-            db.interrupt()
+            notify("Stopped.")
         except EOFError:
             return
 

@@ -1,6 +1,7 @@
 """Taking a query from the command line, a file or standard input, and printing what SQL gives."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from flows.cells import visible_lines
 from flows.commands.options import Format
 from flows.output import print_rows
 from survey.errors import SurveyError
-from survey.store.query import rows_of
+from survey.store.query import rows_of, stoppable
 from survey.store.readonly import statements
 
 QueryFile = Annotated[Path | None, Parameter(name=["--file", "-f"], help="Read the query from this file.")]
@@ -43,7 +44,7 @@ def print_sql(db: duckdb.DuckDBPyConnection, script: str, format: Format) -> Non
             raise SurveyError(f"--format {format} holds one result: run these queries one at a time.")
         gap = ""
         for step in steps:
-            result = db.execute(step.text)
+            result = stoppable(db, partial(db.execute, step.text))
             if step.gives == "nothing":
                 continue
             sys.stdout.write(gap)

@@ -3,12 +3,13 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -16,9 +17,12 @@ from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from survey.store.snapshots import TABLES, attach, connect, database_of, literal
 
+Result = TypeVar("Result")
+
 HISTORY_TABLES = tuple(
     re.findall(r"^CREATE TABLE (\w+)", files("survey.trends").joinpath("schema.sql").read_text("utf-8"), re.M)
 )
+_OPENERS = 4  # opening years of snapshots is most of a small query's time
 _WITHOUT_RUN = ("vocabularies",)
 NAMES = (
     *TABLES,
@@ -50,8 +54,13 @@ def open_tables(
     """A database with these of `NAMES`, which hold every run or else only `run`."""
     latest = folder.sealed_run(run)
     runs = folder.sealed_runs() if run is None and not names.isdisjoint(TABLES) else [latest]
-    with TemporaryDirectory(prefix="nssurvey-") as scratch, connect(temp_directory=f"{scratch}/spill") as db:
-        databases = [attach(db, folder, each) for each in runs]
+    with (
+        TemporaryDirectory(prefix="nssurvey-") as scratch,
+        connect(temp_directory=f"{scratch}/spill") as db,
+        _ctrl_c_restored(),
+    ):
+        with ThreadPoolExecutor(_OPENERS) as pool:
+            databases = list(pool.map(lambda each: attach(db.cursor(), folder, each), runs))
         if any(name.removeprefix("latest_") in HISTORY_TABLES for name in names):
             history = _current_history(folder, Path(scratch), notify)
             db.execute(f"ATTACH {literal(history)} AS history (TYPE duckdb, READ_ONLY)")
@@ -79,8 +88,18 @@ def open_run(folder: DataFolder, run: str) -> Iterator[duckdb.DuckDBPyConnection
 
 def rows_of(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
     """The rows of the last query, as DuckDB makes them."""
-    while rows := result.fetchmany(2048):
+    while rows := stoppable(result, lambda: result.fetchmany(4096)):
         yield from rows
+
+
+def stoppable(db: duckdb.DuckDBPyConnection, work: Callable[[], Result]) -> Result:
+    """Do it on another thread, since in some queries DuckDB never looks for Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(work).result()
+        except KeyboardInterrupt:
+            db.interrupt()
+            raise
 
 
 def reference(db: duckdb.DuckDBPyConnection, table: str) -> tuple[str, list[tuple[str, str, str]]]:
@@ -116,3 +135,14 @@ def _current_history(folder: DataFolder, scratch: Path, notify: Callable[[str], 
     except SurveyError as error:
         raise SurveyError(str(error).replace(str(scratch), str(folder.root))) from error
     return private.history
+
+
+@contextmanager
+def _ctrl_c_restored() -> Iterator[None]:
+    """Where DuckDB notices Ctrl-C itself, it raises a RuntimeError instead."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise

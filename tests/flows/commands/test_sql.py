@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 
 import pytest
@@ -72,6 +73,21 @@ def test_an_endless_result_streams_and_ends_quietly_with_its_reader(surveyed):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+def test_ctrl_c_stops_a_long_query_without_a_traceback(surveyed):
+    script = "SELECT 1 AS a; SELECT sum(hash(range)) FROM range(10000000000000)"
+    command = [NSSURVEY, "sql", "--data", surveyed.root, script]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert process.communicate(timeout=30)[1] == b""
+        finally:
+            process.kill()
+    assert process.returncode == 130
 
 
 def test_the_prompt_survives_mistakes_and_remembers(surveyed, db, capsys):
