@@ -50,10 +50,19 @@ def _check(query: str) -> None:
     try:
         Store().query(misspelt, prefixes=_PREFIXES)
     except SyntaxError as error:
-        hint = "Only SELECT, ASK, CONSTRUCT and DESCRIBE are run: no updates, and no SERVICE or LOAD."
-        raise SurveyError(f"The query is refused: {error}\n{hint}") from error
+        raise SurveyError(_explained(query, str(error))) from error
     except RuntimeError as error:
         raise SurveyError(f"The query cannot be run: {error}") from error
+
+
+def _explained(query: str, complaint: str) -> str:
+    """Oxigraph's complaint without its lists of characters, and the place that it is about."""
+    lines = ["SPARQL " + re.sub(r",? \[.*", "", complaint, flags=re.DOTALL)]
+    if place := re.match(r"error at (\d+):(\d+)", complaint):
+        lines += [query.split("\n")[int(place[1]) - 1].replace("\t", " "), "^".rjust(int(place[2]))]
+    if re.search(r"service|load|insert|delete", query, re.IGNORECASE):
+        lines.append("Only SELECT, ASK, CONSTRUCT and DESCRIBE are run: no updates, and no SERVICE or LOAD.")
+    return "\n".join(lines)
 
 
 def _value(term: object) -> object:

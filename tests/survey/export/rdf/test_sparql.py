@@ -79,10 +79,22 @@ def test_queries_see_the_descriptions_the_schema_and_the_statements(collected, q
 def test_no_query_reaches_the_network(collected, query):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
-        with pytest.raises(SurveyError, match="no SERVICE or LOAD"):
+        with pytest.raises(SurveyError, match="SPARQL error at"):
             ask(collected, query.replace("URL", f"http://127.0.0.1:{server.getsockname()[1]}/"))
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELECT *\n{ ?s foo:x ?o }", r"Prefix not found\n\{ \?s foo:x \?o \}\n +\^$"),
+        ("CLEAR ALL; LOAD <urn:a>", "no SERVICE or LOAD"),
+    ],
+)
+def test_a_mistake_is_pointed_at(collected, query, message):
+    with pytest.raises(SurveyError, match=message):
+        ask(collected, query)
 
 
 def test_a_run_is_loaded_once_and_again_when_it_is_replaced(folder):
