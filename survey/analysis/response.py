@@ -1,86 +1,189 @@
-"""What one HTTP response tells the survey."""
+"""What one HTTP response tells the survey: its outcome and, for a document, all that is recorded of it."""
 
-import re
 from hashlib import sha256
+from http import HTTPStatus
+from urllib.parse import quote
 
-from lxml import etree
-from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from msgspec.structs import replace
 
 from survey.analysis.body import WrongEncoding, inflate, is_binary
-from survey.records import Capture, Link, LinkKind, Observation, Outcome, Reading
+from survey.analysis.challenge import CHALLENGE_BYTES, challenger_in_headers, challenger_in_page
+from survey.analysis.directives import Robots, redirect_in, refresh_of
+from survey.analysis.document import analyse
+from survey.analysis.findings import Findings
+from survey.analysis.limits import MAX_BYTES, MAX_LINKS, MAX_NAME, OverLimit, fact
+from survey.analysis.links import Links
+from survey.analysis.namespaces import OAI
+from survey.analysis.relations import header_links
+from survey.analysis.source import Source, media_type_of, source_of
+from survey.records import Capture, Cut, Outcome, Reading
 from survey.settings import HANDLE_PROXY
 from survey.urls import resolve
 
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+_CUTS: dict[Cut | None, str] = {
+    "length": "it is longer than the size limit",
+    "time": "it did not arrive within the time limit",
+    "disconnect": "the connection broke",
+    "unspecified": "only a part of it was kept",
+    None: "its compressed data ends early",
+}
+
 
 def read(capture: Capture, *, handle_proxy: str = HANDLE_PROXY, media: bool = False) -> Reading:
-    """Everything that can be told from this response alone. Never raises."""
-    status = capture.status
-    media_type = (capture.header("content-type") or "").partition(";")[0].strip().lower() or None
-
-    def ended(outcome: Outcome, detail: str | None, to: str | None = None) -> Reading:
-        return Reading(outcome, detail, status, outcome == "refused" and challenged, to, media_type)
-
-    if challenged := capture.header("cf-mitigated") == "challenge":
-        return ended("refused", "a bot challenge")
-    if 300 <= status < 400:
-        location = capture.header("location")
-        target = resolve(capture.url, location) if location else None
-        return ended("redirected", None, target) if target else ended("failed", "bad Location")
-    if status >= 400:
-        failed = status >= 500 or status == 429
-        return ended(
-            "missing" if status in (404, 410) else "failed" if failed else "refused", f"HTTP {status}"
-        )
+    """Pure and thread-safe, and never raises. With `media`, links to bitmaps and the like are listed too."""
+    robots = Robots()
+    for value in _values(capture, "x-robots-tag"):
+        robots.obey(value)
     try:
-        body, whole = inflate(capture)
+        reading = _read(capture, Findings(Links(capture.url, handle_proxy, media), robots))
+    except OverLimit as error:
+        reading = Reading("over_limit", str(error))
     except WrongEncoding as error:
-        return ended("failed", str(error))
-    whole = whole and not capture.cut
-    if is_binary(body) or b"<" not in body:
-        return ended("not_markup", "not markup")
-    encoding, text = html_to_unicode(capture.header("content-type"), body)
-    observations: dict[str, Observation] = {}
-    hrefs: list[tuple[str | None, LinkKind]] = []
-    html = LexborHTMLParser(text)
-    kind, well_formed = "html", None
-    if "xmlns" in text or "xml" in (media_type or "") or text.startswith("<?xml"):
-        try:
-            root = etree.fromstring(body, etree.XMLParser(resolve_entities=False))
-        except etree.XMLSyntaxError:
-            well_formed = False
-        else:
-            well_formed = True
-            name = etree.QName(root).localname
-            kinds = {"html": "xhtml", "feed": "atom", "urlset": "sitemap", "sitemapindex": "sitemap"}
-            kind = kinds.get(name, name.lower())
-            for element in root.iter("*"):
-                for prefix, uri in element.nsmap.items():
-                    observations.setdefault(uri, Observation(uri, "xml", "declares", (prefix or "",)))
-                for used in map(etree.QName, [element.tag, *element.keys()]):
-                    if used.namespace and (used.namespace != etree.QName(root).namespace):
-                        observations[used.namespace] = Observation(used.namespace, "xml", "uses")
-            if top := etree.QName(root).namespace:
-                observations[top] = Observation(top, "xml", "usesAsRoot")
-            entry: LinkKind = "sitemap" if name == "sitemapindex" else "page"
-            hrefs += [(node.get("href") or node.text, entry) for node in root.iter("{*}loc", "{*}link")]
-    for uri in re.findall(r"""xmlns(?::[\w.-]+)?=["']([^"']+)""", text):
-        observations.setdefault(uri, Observation(uri, "text" if well_formed else "tag", "quotes"))
-    for node in html.css("a[href], link[rel=alternate][type], link[rel=meta]"):
-        feed = re.search("rss|atom", node.attributes.get("type") or "")
-        hrefs.append(
-            (node.attributes.get("href"), "page" if node.tag == "a" else "feed" if feed else "metadata")
-        )
-    links = {t: Link(t, h, k) for h, k in reversed(hrefs) if h and (t := resolve(capture.url, h))}
-    return Reading(
-        "analysed" if whole else "truncated",
-        http_status=status,
-        media_type=media_type,
-        bytes=len(body),
-        digest=sha256(body).hexdigest(),
-        kind=kind,
-        encoding=encoding,
-        well_formed=well_formed if whole else None,
-        observations=tuple(observations.values()),
-        links=tuple(reversed(links.values())),
+        reading = Reading("failed", str(error))
+    except Exception as error:  # A fault that one document brings out must not end a month's survey.
+        reading = Reading("failed", fact(f"nssurvey could not analyse it: {error!r}"))
+    return replace(
+        reading,
+        http_status=capture.status,
+        media_type=fact(media_type_of(capture.header("content-type"))),
+        server=fact(capture.header("server")),
+        indexable=robots.index,
     )
+
+
+def _read(capture: Capture, findings: Findings) -> Reading:
+    status = capture.status
+    if challenger := challenger_in_headers(capture):
+        return _challenge(challenger)
+    if 300 <= status < 400:
+        return _redirect(capture)
+    if not 200 <= status < 300:
+        return _error(capture, findings)
+    if target := redirect_in(_url_header(capture, "refresh"), capture.url, capture.url):
+        return _redirected(target, "by its Refresh header")
+    return _document(capture, findings)
+
+
+def _redirect(capture: Capture) -> Reading:
+    location = _url_header(capture, "location")
+    if not location:
+        return Reading("failed", f"{_status_line(capture)} without a Location")
+    if target := resolve(capture.url, location):
+        return _redirected(target, _status_line(capture))
+    return Reading("failed", fact(f"its Location is not an http(s) URL: {location}"))
+
+
+def _redirected(target: str, how: str) -> Reading:
+    if len(target) > 4 * MAX_NAME:
+        return Reading("failed", f"it redirects to a URL of over {4 * MAX_NAME:,} characters")
+    return Reading("redirected", how, redirects_to=target)
+
+
+def _error(capture: Capture, findings: Findings) -> Reading:
+    try:
+        start = inflate(capture, CHALLENGE_BYTES)[0]
+    except WrongEncoding:
+        start = b""
+    if challenger := challenger_in_page(start.lower()):
+        return _challenge(challenger)
+    status = capture.status
+    # Some OAI-PMH endpoints give their badVerb error, which shows what they are, an error status too.
+    if OAI.encode() in start and status not in (429, 503):
+        reading = _document(capture, findings)
+        if reading.kind == "oai-pmh":
+            return reading
+    refused = 400 <= status < 500 and status != 429
+    outcome: Outcome = "missing" if status in (404, 410) else "refused" if refused else "failed"
+    return Reading(outcome, _status_line(capture))
+
+
+def _document(capture: Capture, findings: Findings) -> Reading:
+    body, ended = inflate(capture)
+    cut = "length" if len(body) == MAX_BYTES and not ended else capture.cut
+    if cut is None and _is_part(capture):
+        cut = "unspecified"
+    whole = ended and cut is None
+    if is_binary(body):
+        # No size or digest: they would depend on how soon the crawler hung up.
+        return Reading("not_markup", "it is binary data")
+    if not body and not whole:
+        return Reading("failed", f"no body came: {_CUTS[cut]}")
+    source = source_of(capture.url, capture.header("content-type"), body, whole)
+    form = source.form
+    if form == "html" and (challenger := challenger_in_page(source.lowered)):
+        return _challenge(challenger)
+    for value in _values(capture, "link"):
+        for href, kind in header_links(_as_url_text(value)):
+            findings.links.add(href, kind)
+    if form is None or not analyse(source, form, findings):
+        detail = "it is neither markup nor RDF" if body else "it is empty"
+        return Reading("not_markup", detail, bytes=len(body) if whole else None)
+    if target := redirect_in(findings.refresh, capture.url, findings.links.base):
+        return _redirected(target, "by meta refresh")
+    for refresh in (findings.refresh, _url_header(capture, "refresh")):
+        findings.links.add(refresh_of(refresh or "")[0], "page")
+    if not whole:
+        findings.notes.insert(0, _CUTS[cut])
+    return _recorded(source, findings)
+
+
+def _recorded(source: Source, findings: Findings) -> Reading:
+    terms = findings.terms()
+    if findings.links.overflowed:
+        findings.notes.append(f"only its first {MAX_LINKS:,} links are kept")
+    return Reading(
+        "analysed" if source.whole else "truncated",
+        "; ".join(findings.notes) or None,
+        bytes=len(source.body),
+        digest=sha256(source.body).hexdigest(),
+        kind=findings.kind,
+        encoding=source.encoding,
+        well_formed=findings.well_formed,
+        xml_error=fact(findings.xml_error),
+        rdf_error=fact(findings.rdf_error) if source.whole else None,
+        title=fact(findings.title),
+        root_namespace=findings.root_namespace,
+        root_element=fact(findings.root_element),
+        doctype=source.prolog.doctype if findings.root_element else None,
+        stylesheet=fact(findings.stylesheet),
+        stylesheet_type=findings.stylesheet_type,
+        generator=fact(findings.generator),
+        observations=findings.observations(),
+        terms=terms,
+        resources=findings.resources(),
+        links=findings.links.found() if findings.robots.follow else (),
+        statements=tuple(findings.statements),
+    )
+
+
+def _challenge(challenger: str) -> Reading:
+    return Reading("refused", f"a bot challenge from {challenger}", challenged=True)
+
+
+def _is_part(capture: Capture) -> bool:
+    """Whether a 206 response holds less than the whole document, as in some archives."""
+    return capture.status == 206 and not (capture.header("content-range") or "").endswith(
+        f"/{len(capture.body)}"
+    )
+
+
+def _status_line(capture: Capture) -> str:
+    return f"HTTP {capture.status} {_PHRASES.get(capture.status, '')}".rstrip()
+
+
+def _values(capture: Capture, header: str) -> list[str]:
+    return [value for name, value in capture.headers if name == header]
+
+
+def _url_header(capture: Capture, header: str) -> str:
+    return _as_url_text(capture.header(header) or "").strip()
+
+
+def _as_url_text(value: str) -> str:
+    """A header's raw bytes are UTF-8, or else are passed back to the server as they came."""
+    raw = value.encode("latin-1", "replace")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return quote(raw, safe=bytes(range(0x20, 0x7F)))

@@ -1,0 +1,92 @@
+"""Analysing a document: which readers see it, and in what order."""
+
+from survey.analysis.findings import Findings
+from survey.analysis.html import facts as page_facts
+from survey.analysis.html import links as page_links
+from survey.analysis.html import microdata, rdfa, tags
+from survey.analysis.html.parse import parse_html
+from survey.analysis.mentions import Mention, mentions_in
+from survey.analysis.namespaces import RDDL, XHTML
+from survey.analysis.rdf import islands, jsonld, meaning, statements
+from survey.analysis.source import Form, Source
+from survey.analysis.xml import facts, instructions, links, oai, resources
+from survey.analysis.xml.mend import mended
+from survey.analysis.xml.parse import Tree, parse_xml
+
+
+def analyse(source: Source, form: Form, findings: Findings) -> bool:
+    """Add what the document holds to `findings`. False when it is nothing that the survey reads."""
+    if form == "json" and not jsonld.read_document(source, findings):
+        return False
+    mentions = mentions_in(source)
+    if form == "html":
+        _read_page(source, mentions, findings)
+    elif form == "xml":
+        _read_xml(source, findings)
+    elif form == "turtle":
+        statements.read_turtle(source, findings)
+    elif form == "urls":
+        findings.kind = "sitemap"
+        for line in source.utf8.decode(errors="replace").split():
+            findings.links.add(line if line.startswith("http") else None, "page")
+    elif form == "text":
+        if not any(mention.namespace for mention in mentions):
+            return False
+        findings.kind = "text"
+    if form not in ("html", "xml") and any(mention.namespace for mention in mentions):
+        _judge(source, findings)
+    for prefix, namespace in mentions:
+        if namespace and not (findings.has("xml", namespace) or findings.has("tag", namespace)):
+            findings.declare("text", namespace, prefix)
+    if findings.uses(RDDL) and findings.root_element == "html":
+        findings.relate("isDescriptionOf", findings.links.base)  # RDDL is served at the namespace's own URI
+    if findings.statements:
+        meaning.read(findings)
+    return True
+
+
+def _judge(source: Source, findings: Findings) -> Tree | None:
+    """Record whether it is well-formed, and give its tree unless there was an error."""
+    tree, error = parse_xml(source)
+    if source.whole:
+        findings.well_formed, findings.xml_error = error is None, error
+    return tree
+
+
+def _read_xml(source: Source, findings: Findings) -> None:
+    tree = _judge(source, findings) or mended(source)
+    instructions.read(source, findings)
+    if tree is None:
+        findings.kind = "text"
+        return
+    tree.record("xml" if findings.well_formed else "tag", findings)
+    facts.read(source, tree, findings)
+    resources.read(tree, findings)
+    links.read(tree, findings)
+    if findings.kind == "oai-pmh":
+        oai.read(source, tree, findings)
+    statements.read_rdf_xml(source, tree, findings)
+    if findings.kind != "stylesheet":
+        islands.read_commented(source, tree, findings)
+
+
+def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> None:
+    page = parse_html(source, has_declarations=bool(mentions))
+    on_tags = tags.declarations(source, page, mentions)
+    tree = None
+    if source.claims_xml or on_tags or any(mention.namespace for mention in mentions):
+        tree = _judge(source, findings)
+    if tree and findings.well_formed:
+        tree.record("xml", findings)
+        resources.read(tree, findings)
+    else:
+        tags.record(source, page, on_tags, findings)
+    findings.kind = "xhtml" if findings.root_namespace == XHTML else "html"
+    page_facts.read(source, page, findings)
+    instructions.read(source, findings)
+    page_links.read(source, page, findings)
+    if tree:
+        links.read_attributes(tree, findings)
+    rdfa.read(page, findings)
+    microdata.read(page, findings)
+    islands.read(source, page, findings)

@@ -1,0 +1,111 @@
+"""What has been found in one document so far. Each reader of a syntax adds its part."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from survey.analysis.directives import Robots
+from survey.analysis.limits import (
+    MAX_DECLARATIONS,
+    MAX_NAME,
+    MAX_PREFIXES,
+    MAX_STATEMENT_TEXT,
+    MAX_TERMS,
+    encodable,
+    require_within,
+)
+from survey.analysis.links import Links
+from survey.records import Observation, Relation, Resource, Statement, Syntax, Term, TermKind
+
+ResourceRelation = Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
+
+_SYNTAXES = ("xml", "tag", "text", "rdfa", "json-ld", "microdata")
+
+
+@dataclass(slots=True)
+class Findings:
+    links: Links
+    robots: Robots
+    kind: str | None = None
+    well_formed: bool | None = None
+    xml_error: str | None = None
+    rdf_error: str | None = None
+    title: str | None = None
+    generator: str | None = None
+    root_namespace: str | None = None
+    root_element: str | None = None
+    stylesheet: str | None = None
+    stylesheet_type: str | None = None
+    refresh: str | None = None  # what `meta refresh` says
+    notes: list[str] = field(default_factory=list)  # what a limit left out
+    statements: list[Statement] = field(default_factory=list)
+    statement_room: int = MAX_STATEMENT_TEXT
+    _prefixes: dict[tuple[Syntax, str], set[str]] = field(default_factory=dict)
+    _terms: Counter[tuple[Syntax, str, TermKind, str]] = field(default_factory=Counter)
+    _resources: set[tuple[ResourceRelation, str]] = field(default_factory=set)
+
+    def declare(self, syntax: Syntax, namespace: str, prefix: str | None = None) -> None:
+        if not namespace:
+            return
+        if (syntax, namespace) not in self._prefixes:
+            require_within(MAX_NAME, len(namespace), "characters in a namespace name")
+            require_within(MAX_DECLARATIONS, len(self._prefixes) + 1, "namespaces")
+            self._prefixes[syntax, namespace] = set()
+        if prefix is not None and len(prefix) <= MAX_NAME:
+            self._prefixes[syntax, namespace].add(prefix)
+
+    def use(self, syntax: Syntax, namespace: str, term: str, kind: TermKind, times: int = 1) -> None:
+        if namespace and 0 < len(term) <= MAX_NAME:
+            self.declare(syntax, namespace)
+            self._terms[syntax, namespace, kind, term] += times
+
+    def relate(self, relation: ResourceRelation, namespace: str | None) -> None:
+        if namespace and len(namespace) <= MAX_NAME and len(self._resources) < MAX_DECLARATIONS:
+            self._resources.add((relation, namespace))
+
+    def bindings(self) -> dict[str, str]:
+        """The namespace of each prefix that a start tag declares."""
+        return {
+            prefix: namespace
+            for (syntax, namespace), prefixes in reversed(self._prefixes.items())
+            if syntax in ("xml", "tag")
+            for prefix in sorted(prefixes)
+        }
+
+    def has(self, syntax: Syntax, namespace: str) -> bool:
+        return (syntax, namespace) in self._prefixes
+
+    def uses(self, namespace: str) -> bool:
+        declared = self.has("xml", namespace) or self.has("tag", namespace)
+        return declared and any(key[1] == namespace for key in self._terms)
+
+    def observations(self) -> tuple[Observation, ...]:
+        used = {key[:2] for key in self._terms}
+
+        def relation(syntax: Syntax, namespace: str) -> Relation:
+            if syntax in ("tag", "text"):
+                return "quotes"
+            if syntax == "xml" and namespace == self.root_namespace:
+                return "usesAsRoot"
+            return "uses" if (syntax, namespace) in used else "declares"
+
+        return tuple(
+            Observation(
+                encodable(namespace),
+                syntax,
+                relation(syntax, namespace),
+                tuple(map(encodable, sorted(self._prefixes[syntax, namespace])[:MAX_PREFIXES])),
+            )
+            for syntax, namespace in sorted(self._prefixes, key=lambda key: (_SYNTAXES.index(key[0]), key))
+        )
+
+    def terms(self) -> tuple[Term, ...]:
+        if len(self._terms) > MAX_TERMS:
+            self.notes.append(f"only its {MAX_TERMS:,} most frequent terms are kept")
+        return tuple(
+            Term(encodable(namespace), syntax, encodable(term), kind, times)
+            for (syntax, namespace, kind, term), times in sorted(self._terms.most_common(MAX_TERMS))
+        )
+
+    def resources(self) -> tuple[Resource, ...]:
+        return tuple(Resource(namespace, relation) for relation, namespace in sorted(self._resources))

@@ -1,0 +1,1 @@
+"""HTML and XHTML pages, read as a browser reads them."""

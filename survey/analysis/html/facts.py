@@ -1,0 +1,38 @@
+"""What a page says about itself: its title, generator, base URL and wishes."""
+
+from survey.analysis.directives import ROBOT_NAMES
+from survey.analysis.findings import Findings
+from survey.analysis.html.parse import Node, Page
+from survey.analysis.limits import MAX_NAME
+from survey.analysis.source import Source
+from survey.urls import resolve
+
+
+def read(source: Source, page: Page, findings: Findings) -> None:
+    base = None
+    for node in page.css("meta,title,base"):
+        given = node.attributes
+        if node.tag == "meta":
+            name = (given.get("name") or given.get("http-equiv") or "").strip().lower()
+            content = given.get("content") or ""
+            if name in ROBOT_NAMES or name == "x-robots-tag":
+                findings.robots.obey(content)
+            elif name == "generator":
+                findings.generator = findings.generator or content
+            elif name == "refresh" and not _is_within(node, "noscript"):  # the page itself is the document
+                findings.refresh = findings.refresh or content
+        elif node.tag == "base":
+            base = base or given.get("href")
+        elif findings.title is None and not _is_within(node, "svg"):
+            findings.title = node.text()
+    if base and len(base) <= MAX_NAME:
+        findings.links.base = resolve(source.url, base) or source.url
+
+
+def _is_within(node: Node, tag: str) -> bool:
+    ancestor = node.parent
+    for _ in range(5):
+        if ancestor is None or ancestor.tag == tag:
+            return ancestor is not None
+        ancestor = ancestor.parent
+    return False

@@ -1,0 +1,96 @@
+"""Namespace declarations and prefixed names on the real start tags of a page that is not well-formed."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
+
+from survey.analysis.findings import Findings
+from survey.analysis.html.parse import Node, Page
+from survey.analysis.mentions import Mention
+from survey.analysis.source import Source
+from survey.records import TermKind
+
+_FEW = 12  # up to this many names, a search for each beats one pass over everything
+_NAME = rb"[\w.\x80-\xff-]++"
+_ANY_PREFIXED = re.compile(rb"(?<=[<\s])%s:%s(?=[\s=/>])" % (_NAME, _NAME))
+
+
+def declarations(source: Source, page: Page, mentions: list[Mention]) -> list[tuple[str, str]]:
+    """The (prefix, namespace) pairs that start tags declare. lexbor's lower case is undone."""
+    spelling = {mention.prefix.lower(): mention.prefix for mention in reversed(mentions)}
+    names = [f"xmlns:{prefix}" if prefix else "xmlns" for prefix in spelling]
+    found = {
+        (spelling.get(name[6:], name[6:]), value): None
+        for node in _select(source, page, [], names)
+        for name, value in node.attributes.items()
+        if value and _is_declaration(name)
+    }
+    return list(found)
+
+
+def record(source: Source, page: Page, declared: list[tuple[str, str]], findings: Findings) -> None:
+    findings.root_element = "html"
+    if page.root and declared:
+        prefix = source.prolog.root.decode(errors="replace").lower().rpartition(":")[0]
+        findings.root_namespace = page.root.attributes.get(f"xmlns:{prefix}".rstrip(":")) or None
+    for prefix, namespace in declared:
+        findings.declare("tag", namespace, prefix)
+    bound = {prefix.lower(): namespace for prefix, namespace in reversed(declared) if prefix}
+    if not bound:
+        return
+    elements, attributes = _spellings(source, bound)
+    rebound = len(bound) < sum(1 for prefix, _ in declared if prefix)
+    counts: Counter[tuple[str, str, TermKind]] = Counter()
+    for node in _select(source, page, elements, [*attributes, *(f"xmlns:{p}" for p in bound if rebound)]):
+        given = node.attributes
+        if rebound:  # the latest declaration wins, since broken markup has no reliable scopes
+            bound.update((name[6:], value) for name, value in given.items() if value and name[:6] == "xmlns:")
+        if (name := node.tag or "") in elements:
+            counts[bound[name.partition(":")[0]], elements[name], "element"] += 1
+        for name in given.keys() & attributes.keys():
+            counts[bound[name.partition(":")[0]], attributes[name], "attribute"] += 1
+    for (namespace, term, kind), times in counts.items():
+        findings.use("tag", namespace, term, kind, times)
+
+
+def _is_declaration(name: str) -> bool:
+    return name == "xmlns" or name.startswith("xmlns:")
+
+
+def _spellings(source: Source, prefixes: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """What may be prefixed elements and attributes: from each name in lower case, its local part as written."""
+    elements: dict[str, str] = {}
+    attributes: dict[str, str] = {}
+    for pattern in map(_prefixed, prefixes) if len(prefixes) <= _FEW else [_ANY_PREFIXED]:
+        for match in pattern.finditer(source.lowered):
+            start, end = match.span()
+            names = elements if source.utf8[start - 1] == ord("<") else attributes
+            name = match[0].decode(errors="replace")
+            if name not in names and name.partition(":")[0] in prefixes:
+                names[name] = source.utf8[start:end].decode(errors="replace").partition(":")[2]
+    return elements, attributes
+
+
+@lru_cache(maxsize=512)
+def _prefixed(prefix: str) -> re.Pattern[bytes]:
+    literal = re.escape(prefix.encode()) + b":"
+    return re.compile(rb"%s(?<=[<\s]%s)%s(?=[\s=/>])" % (literal, literal, _NAME))
+
+
+def _select(source: Source, page: Page, elements: Collection[str], attributes: Collection[str]) -> list[Node]:
+    """At least the elements that have one of these names or attributes, also within templates."""
+    if not (elements or attributes):
+        return []
+    # Within SVG and MathML, lexbor knows XLink's attributes and its declaration by their local names.
+    local = [name.partition(":")[2] for name in attributes if name.startswith(("xlink:", "xmlns:xlink"))]
+    tests = [*map(_escaped, elements), *(f"[{_escaped(name)}]" for name in (*attributes, *local))]
+    selector = f":is({','.join(tests)})" if len(tests) <= 3 * _FEW else "*"
+    nodes = page.css(selector)
+    if b"<template" in source.lowered:
+        nodes += [node for fragment in page.template_fragments() for node in fragment.css(selector)]
+    return nodes
+
+
+def _escaped(name: str) -> str:
+    return "".join(letter if "a" <= letter <= "z" else f"\\{ord(letter):06x}" for letter in name)

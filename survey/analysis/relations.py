@@ -1,0 +1,66 @@
+"""What a typed link leads to, be it an HTML `link`, an Atom `link` or an HTTP Link header."""
+
+import re
+from collections.abc import Iterator
+
+from survey.records import LinkKind
+
+LOM = ("ieeelommetadata", "application/ieeelom+xml")
+
+_FEED_TYPE = re.compile(r"(?:application|text)/(?:x[.-])?(?:rss|atom)(?:\+xml)?$")
+_METADATA_TYPE = re.compile(r"[/+]xml$|/(?:x-)?turtle$|/n-triples$|[/+]n3$|/(?:ld|activity)\+json$|/rdf$")
+_MEDIA_TYPE = re.compile(r"(?:image|audio|video|font)/(?!svg)|text/cs[sv]|.*(?:script|pdf|zip|msword|flash)")
+_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_METADATA = frozenset(("meta", "metadata", "describedby", "foaf", "resourcemap", LOM[0]))
+_ASSETS = frozenset(("stylesheet", "enclosure", "image_src", "preload", "modulepreload", "manifest"))
+_NAVIGATION = frozenset(
+    ["alternate", "appendix", "archives", "author", "canonical", "chapter", "contents", "copyright", "first", "glossary", "help", "home", "index", "last", "license", "next", "prev", "previous", "related", "replies", "search", "section", "start", "subsection", "toc", "top", "up", "via"]
+)
+_ENDPOINTS = frozenset(("pingback", "webmention", "hub", "edit", "service", "service.post", "service.edit"))
+
+_LINK_VALUE = re.compile(r'<([^<>]*+)>((?:[^,"<]++|"[^"]*+")*+)')
+_PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;]*+))')
+
+
+def kind_of_link(rel: str | None, content_type: str | None, href: str) -> LinkKind | None:
+    """The kind of a link that a document makes about itself; None when it leads to no document."""
+    relations = set((rel or "").lower().split())
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    if "nofollow" in relations or "oembed" in media_type or relations & _ENDPOINTS:
+        return None
+    if "transformation" in relations or "xsl" in media_type:
+        return "stylesheet"
+    if any("icon" in relation for relation in relations) or "svg" in media_type:
+        return kind_of_image(media_type + href)
+    if relations & _ASSETS or is_media_type(media_type):
+        return "page" if "enclosure" in relations and _METADATA_TYPE.search(media_type) else "media"
+    if "sitemap" in relations:
+        return "sitemap"
+    if media_type in _PAGE_TYPES:
+        return "page"
+    if "iiif.io/api/presentation" in (content_type or ""):
+        return "manifest"
+    if "feed" in relations or _FEED_TYPE.match(media_type):
+        own = not relations or relations & {"alternate", "feed", "self", "service.feed"}
+        return "feed" if own else "page"
+    if _METADATA_TYPE.search(media_type) or (relations & _METADATA and not media_type):
+        return "metadata"
+    if LOM[0] in relations:
+        return "metadata"
+    return "page" if relations & _NAVIGATION and "json" not in media_type else None
+
+
+def kind_of_image(href: str) -> LinkKind:
+    return "embed" if "svg" in href.lower() else "media"
+
+
+def is_media_type(content_type: str) -> bool:
+    return bool(_MEDIA_TYPE.match(content_type[:100].lower()))
+
+
+def header_links(value: str) -> Iterator[tuple[str, LinkKind]]:
+    """The links in a Link header (RFC 8288 §3), less those that it anchors to another document."""
+    for href, rest in _LINK_VALUE.findall(value):
+        given = {name.lower(): quoted or bare for name, quoted, bare in reversed(_PARAMETER.findall(rest))}
+        if not given.get("anchor") and (kind := kind_of_link(given.get("rel"), given.get("type"), href)):
+            yield href, kind

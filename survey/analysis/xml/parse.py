@@ -1,0 +1,165 @@
+"""Judging well-formedness with libxml2, and the tree that results."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from typing import Literal, TypeAlias, cast
+
+from lxml import etree
+
+from survey.analysis.findings import Findings
+from survey.analysis.limits import (
+    MAX_DECLARATIONS,
+    MAX_DEPTH,
+    MAX_NAME,
+    MAX_XML_ELEMENTS,
+    OverLimit,
+    require_within,
+)
+from survey.analysis.namespaces import XML, split_name
+from survey.analysis.source import Source
+from survey.records import Syntax, TermKind
+
+Element: TypeAlias = etree._Element
+_Error: TypeAlias = etree._LogEntry
+
+# libxml2 reports these as errors, but none of them is a well-formedness constraint.
+_HARMLESS = ("WAR_NS_URI", "WAR_UNDECLARED_ENTITY", "ERR_INVALID_URI", "ERR_URI_FRAGMENT", "DTD_")
+_UNBOUND = "NS_ERR_UNDEFINED_NAMESPACE"
+
+
+class Tree:
+    """A parsed document, with its names counted once for all who ask."""
+
+    def __init__(self, root: Element, declarations: set[tuple[str, str]]) -> None:
+        self.root = root
+        self.declarations = declarations  # (prefix, namespace)
+
+    @cached_property
+    def elements(self) -> Counter[str]:
+        return Counter(map(attrgetter("tag"), self.root.getroottree().iter("*")))
+
+    @cached_property
+    def attributes(self) -> Counter[str]:
+        return Counter(chain.from_iterable(map(etree._Element.keys, self.root.getroottree().iter("*"))))
+
+    @cached_property
+    def local_names(self) -> dict[str, list[str]]:
+        """The names of the elements that occur, by their local part."""
+        names: dict[str, list[str]] = {}
+        for name in self.elements:
+            names.setdefault(split_name(name)[1], []).append(name)
+        return names
+
+    def record(self, syntax: Syntax, findings: Findings) -> None:
+        namespace, findings.root_element = name_of(self.root)
+        findings.root_namespace = namespace or None
+        for prefix, namespace in sorted(self.declarations):
+            findings.declare(syntax, namespace, prefix)
+        counted: dict[TermKind, Counter[str]] = {"element": self.elements, "attribute": self.attributes}
+        for kind, names in counted.items():
+            for name, times in names.items():
+                namespace, local = split_name(name)
+                if namespace == XML and syntax == "xml":
+                    findings.declare(syntax, XML, "xml")
+                if findings.has(syntax, namespace):
+                    findings.use(syntax, namespace, local, kind, times)
+
+
+def name_of(element: Element) -> tuple[str, str]:
+    """Its namespace, or "", and its local name, even when its prefix is undeclared."""
+    namespace, local = split_name(cast(str, element.tag))
+    return namespace, local.rpartition(":")[2]
+
+
+def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
+    """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
+    if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
+        require_within(MAX_XML_ELEMENTS, source.utf8.count(b"<") - source.utf8.count(b"</"), "elements")
+    charset = _known(source.charset)
+    # What is left of a cut document is not judged, so its text will do.
+    data, charset = (source.body, charset) if source.whole else (source.utf8, "utf-8")
+    tree, error = parse(data, charset, whole=source.whole)
+    if (tree or (error and error.type_name == _UNBOUND)) and b"<!ENTITY" in source.utf8:
+        tree = _with_entities(data, charset) or tree
+    if tree is None:
+        return None, describe(error)
+    # libxml2 reports only a hundred errors, and harmless ones may have used them up.
+    unbound = [name for name in chain(tree.elements, tree.attributes) if ":" in name and name[0] != "{"]
+    return (None, f"the prefix of {unbound[0]} is not declared") if unbound else (tree, None)
+
+
+def parse(
+    data: bytes,
+    charset: str | None = "utf-8",
+    *,
+    whole: bool = True,
+    overlook: tuple[str, ...] = (),
+    entities: Literal["internal", False] = False,
+) -> tuple[Tree | None, _Error | None]:
+    """Stops soon after the first error whose name starts with nothing in `overlook`.
+
+    No setting here lets libxml2 open a file or a URL.
+    """
+    parser = etree.XMLPullParser(
+        ("start-ns",), encoding=charset, recover=True, huge_tree=True, resolve_entities=entities
+    )
+    declarations: set[tuple[str, str]] = set()
+    fed = 0
+    while fed < len(data):
+        size = 2048 + fed // 2
+        parser.feed(data[fed : fed + size])
+        fed += size
+        if new := {cast("tuple[str, str]", pair) for _, pair in parser.read_events()} - declarations:
+            declarations |= new
+            require_within(MAX_DECLARATIONS, len(declarations), "different namespace declarations")
+            require_within(MAX_NAME, max(len(name) for _, name in new), "characters in a namespace name")
+        if error := _first_error(parser, overlook):
+            return None, error
+    try:
+        root = parser.close()
+    except etree.XMLSyntaxError:
+        root = None
+    declarations.update(cast("tuple[str, str]", pair) for _, pair in parser.read_events())
+    error = _first_error(parser, overlook)
+    if root is None or (error and whole):
+        return None, error
+    return Tree(root, declarations), None
+
+
+def describe(error: _Error | None) -> str:
+    return f"line {error.line}: {error.message}" if error else "line 1: Document is empty"
+
+
+def _first_error(parser: etree.XMLPullParser, overlook: tuple[str, ...]) -> _Error | None:
+    for error in parser.feed_error_log:
+        if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NAME_TOO_LONG"):
+            if "Excessive depth" in error.message:
+                raise OverLimit(f"it has over {MAX_DEPTH:,} levels of nested elements")
+            if "entity" in error.message:
+                raise OverLimit("its entities nest too deeply or expand to over five times its size")
+            raise OverLimit(f"it is past a limit of the XML parser: {error.message.partition(',')[0]}")
+        harmless = error.level_name == "WARNING" or error.type_name.startswith(_HARMLESS)
+        if (error.level_name == "FATAL" or not harmless) and not error.type_name.startswith(overlook):
+            return error
+    return None
+
+
+def _with_entities(data: bytes, charset: str | None) -> Tree | None:
+    """The tree with its internal entities expanded.
+
+    libxml2 reads the markup in an entity apart from the declarations around it, so the expanded
+    document is written out and read again.
+    """
+    tree, _ = parse(data, charset, overlook=(_UNBOUND,), entities="internal")
+    return parse(etree.tostring(tree.root))[0] if tree else None
+
+
+def _known(charset: str | None) -> str | None:
+    """A browser ignores a charset that it does not know."""
+    try:
+        etree.XMLParser(encoding=charset)
+    except LookupError:
+        return None
+    return charset
