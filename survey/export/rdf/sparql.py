@@ -57,7 +57,7 @@ def _check(query: str) -> None:
 
 def _explained(query: str, complaint: str) -> str:
     """Oxigraph's complaint without its lists of characters, and the place that it is about."""
-    lines = ["SPARQL " + re.sub(r",? \[.*", "", complaint, flags=re.DOTALL)]
+    lines = ["SPARQL " + re.sub(r"(: expected( one of)?)?,? \[.*", "", complaint, flags=re.DOTALL)]
     if place := re.match(r"error at (\d+):(\d+)", complaint):
         lines += [query.split("\n")[int(place[1]) - 1].replace("\t", " "), "^".rjust(int(place[2]))]
     if re.search(r"service|load|insert|delete", query, re.IGNORECASE):
