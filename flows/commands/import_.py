@@ -68,15 +68,20 @@ def command(
 
         from reports.publish import publish
 
-        publish(folder, watch)
-    print(f"The report is {folder.site / 'index.html'}", file=sys.stderr)
+        print(f"The report is {publish(folder, watch)}", file=sys.stderr)
 
 
 def _summary(run: str, imported: Imported, seeds: Path | None) -> list[str]:
     lines = [f"Damaged, and passed over: {fault}" for fault in imported.faults]
+    if imported.orphans:
+        lines.append(
+            f"Revisit records whose original is not in these files: {imported.orphans:,}. "
+            "To read those pages, import again with the earlier crawl's files too."
+        )
     if imported.own and seeds:
         lines.append(f"A run's own archive names its sites, so {seeds} was not used.")
     if imported.set_aside:
         lines.append(f"What {run} held before is now in {imported.set_aside}")
-    statuses = ", ".join(f"{n:,} {status}" for status, n in Counter(imported.statuses.values()).most_common())
+    counts = Counter(status for status, _ in imported.statuses.values())
+    statuses = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
     return [*lines, f"Sealed {run}. Documents: {imported.documents:,}. Sites: {statuses}."]

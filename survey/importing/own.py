@@ -49,10 +49,8 @@ def _manifest_in(path: Path) -> Manifest | None:
 def placed_documents(index: Index) -> list[Document]:
     """The documents, each placed where its response really is."""
     places = {(entry.url, entry.fetched_at): entry for entry in index.entries}
-    # A crawl that was killed may have archived a document and then fetched it again. The later one counted.
-    ordered = sorted(index.documents, key=lambda d: d.fetched_at.timestamp() if d.fetched_at else 0)
     documents = []
-    for document in {(d.site, d.round, d.url, d.position): d for d in ordered}.values():
+    for document in index.documents:
         if document.place and document.fetched_at:
             if entry := places.get((document.url, document.fetched_at)):
                 document = replace(document, place=Place(Path(entry.file).name, entry.offset))

@@ -29,7 +29,7 @@ from survey.records import Document, Run, Site
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest, write_manifest
 from survey.store.folder import DataFolder, run_date, sync
-from survey.store.seal import seal
+from survey.store.seal import Statuses, seal
 
 _T = TypeVar("_T")
 _Analyse = Callable[[Sequence[_T], int], Iterator[Document]]
@@ -41,8 +41,9 @@ class Imported:
     """What an import has to tell its user."""
 
     documents: int = 0
-    statuses: dict[str, str] = field(default_factory=dict)  # by site
+    statuses: Statuses = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    orphans: int = 0  # revisit records without their original
     own: bool = False  # the files were a run's own archive
     set_aside: Path | None = None
 
@@ -70,6 +71,7 @@ def import_run(
         with _pool(workers) as pool:
             index = index_files(files, stage.root, pool)
             analyse = partial(_analyse_all, pool=pool, scratch=stage.root, progress=progress)
+            imported = Imported(faults=index.faults, own=own is not None)
             if own:
                 manifest = Manifest(msgspec.structs.replace(own[1].run, run=run), own[1].sites)
                 documents = placed_documents(index)
@@ -80,12 +82,12 @@ def import_run(
                 again = partial(
                     analyse_again, folder=folder if in_place else stage, run=run, handle_proxy=proxy
                 )
-                count, parts = len(documents), analyse(again, documents)
+                imported.documents, parts = len(documents), analyse(again, documents)
             else:
                 manifest, jobs = _plan(index, run, seeds, handle_proxy)
+                imported.orphans = sum(job.choice.content is None for job in jobs)
                 anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
-                count, parts = len(jobs), analyse(anew, jobs)
-        imported = Imported(count, faults=index.faults, own=own is not None)
+                imported.documents, parts = len(jobs), analyse(anew, jobs)
         write_manifest(stage, manifest)
         seal(stage, manifest.run, manifest.sites, parts, imported.statuses.update)
         imported.set_aside = _move_in(stage, folder, run, in_place)

@@ -21,9 +21,12 @@ def credit(chosen: Mapping[str, Choice], seeds: Sequence[Site] | None) -> list[t
     owners = {site.site: site.site for site in sites}
     hosts_with_content = {authority_of(url) for url, choice in chosen.items() if choice.entry.status < 300}
 
+    arrived = {site.site: {_arrival(root, chosen, urls) for root in site.roots} for site in sites}
+
     credited = []
-    for site in sites:
-        arrivals = sorted({_arrival(root, chosen, urls) for root in site.roots} - {site.site})
+    # Of the sites that arrive at one host, the one named for it keeps it, else the first by name.
+    for site in sorted(sites, key=lambda site: (_twin(site.site) not in arrived[site.site], site.site)):
+        arrivals = sorted(arrived[site.site] - {site.site})
         hosts = [site.site, *(host for host in arrivals if owners.setdefault(host, site.site) == site.site)]
         others = [owners[host] for host in arrivals if host not in hosts]
         if others and hosts_with_content.isdisjoint(hosts):
@@ -37,8 +40,7 @@ def _arrival(root: str, chosen: Mapping[str, Choice], urls: Mapping[str, list[st
     host, rest = authority_of(root), root.partition("://")[2]
     if host not in urls:
         # The other crawler may have been started on the other side of the usual redirect.
-        twin = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
-        return twin if twin in urls else host
+        return _twin(host) if _twin(host) in urls else host
     url = next((url for url in (root, f"https://{rest}", f"http://{rest}") if url in chosen), root)
     for _hop in range(_MAX_HOPS):
         target = chosen[url].entry.redirects_to if url in chosen else None
@@ -46,3 +48,7 @@ def _arrival(root: str, chosen: Mapping[str, Choice], urls: Mapping[str, list[st
             return authority_of(url)
         url = target
     return host
+
+
+def _twin(host: str) -> str:
+    return host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"

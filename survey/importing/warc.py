@@ -23,6 +23,7 @@ _ARC_HEAD = re.compile(
     rb"[\r\n]*([a-zA-Z]+:[^\n]{1,8192}?) \S+ (\d{12,17}) (\S*)[^\n]{0,8192} (\d{1,18})\r?\n"
 )
 _PLAIN_START = re.compile(rb"WARC/\d\.\d+\r?\n|\n(?=(?:https?|dns):[^\n]{1,8192} \d{12,17} )")
+_SECOND_HEAD = re.compile(rb"WARC/\d\.\d+\r?\nWARC-Type:")
 _GZIP_START = re.compile(GZIP)
 _LINE_ENDS = re.compile(rb"[\r\n]*")
 
@@ -124,6 +125,8 @@ def header_fields(text: str) -> list[tuple[str, str]]:
 def _head(data: bytes | mmap.mmap, offset: int) -> tuple[dict[str, str], int, int]:
     """A record's fields, and the start and length of its block."""
     if head := _WARC_HEAD.match(data, offset, offset + _HEAD_LIMIT):
+        if _SECOND_HEAD.search(head[1]):
+            raise Damaged("the record breaks off in its header")
         fields = dict(header_fields(head[1].decode(errors="replace")))
         if not re.fullmatch(r"[0-9]{1,18}", length := fields.get("content-length", "")):
             raise Damaged("the record states no length")

@@ -1,0 +1,98 @@
+"""`nssurvey extract`: XML as a table."""
+
+import gc
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from flows.commands.options import DATA, Data, Format
+from flows.output import print_rows
+from survey.errors import SurveyError
+from survey.export.table.cells import Parents
+from survey.export.table.extract import Table, extract, suggest
+from survey.export.table.sources import Source, archived_sources, file_sources
+from survey.store.folder import DataFolder, replacing
+
+
+def command(
+    *files: Path,
+    rows: str | None = None,
+    column: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
+    parents: Parents = "none",
+    text_as_attributes: Annotated[bool, Parameter(negative=())] = False,
+    namespace: str | None = None,
+    run: str | None = None,
+    output: Path | None = None,
+    format: Format = "table",
+    data: Data = DATA,
+) -> None:
+    """Turn XML into a table, streaming.
+
+    Parameters
+    ----------
+    files
+        XML files, plain or compressed.
+    rows
+        XPath of the elements that become rows, such as //item. Without it, some are suggested.
+    column
+        XPATH from the row, or NAME=XPATH; repeatable. Without it, each attribute and child is a column.
+    parents
+        Add the attributes of a row's parents: as one JSON array, or a column for each tag or attribute.
+    text_as_attributes
+        Give a child that holds only text as that text, not as a JSON array.
+    namespace
+        In place of files, read the archived documents that have this namespace.
+    run
+        The run that --namespace reads; by default, the latest.
+    output
+        Write a .csv, .json or .parquet file instead of printing.
+    """
+    if bool(files) == bool(namespace):
+        raise SurveyError("Name either XML files, or with --namespace the archived documents to read.")
+    if output and output.suffix.lower() not in (".csv", ".json", ".parquet"):
+        raise SurveyError(f"--output {output} must end in .csv, .json or .parquet.")
+    sources: Iterable[Source] = (
+        archived_sources(DataFolder(data), run, namespace) if namespace else file_sources(files)
+    )
+    if rows is None:
+        if column or output:
+            raise SurveyError("--rows is missing. Leave out --column and --output to see suggestions for it.")
+        source = next(iter(sources))
+        print_rows(*suggest(source), format)
+        print("These paths are from the first megabyte. Give one as --rows.", file=sys.stderr)
+        return
+
+    gc.set_threshold(100_000)  # rows are millions of small containers, and hold no cycles
+    table = extract(
+        sources,
+        rows,
+        column,
+        parents=parents,
+        text_as_attributes=text_as_attributes,
+        source_column="url" if namespace else None,
+        nested_as_text=(output.suffix.lower() if output else f".{format}") != ".json",
+    )
+    if not (first := list(islice(table.rows, 1))):
+        print(f"Nothing matches --rows {rows!r}. Leave it out to see suggestions.", file=sys.stderr)
+    table = Table(table.columns, chain(first, table.rows))
+    if output:
+        _write(table, output)
+    else:
+        print_rows(*table, format)
+
+
+def _write(table: Table, path: Path) -> None:
+    suffix = path.suffix.lower()
+    with replacing(path) as draft:
+        if suffix == ".parquet":
+            from survey.export.table.parquet import write_parquet
+
+            write_parquet(table, draft)
+        else:
+            with draft.open("w", encoding="utf-8", newline="") as file, redirect_stdout(file):
+                print_rows(*table, "csv" if suffix == ".csv" else "json")

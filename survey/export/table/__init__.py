@@ -1,0 +1,1 @@
+"""XML as a table, read in a stream."""

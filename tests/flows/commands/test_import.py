@@ -1,0 +1,67 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from survey.importing.run import import_run
+from survey.store.folder import DataFolder
+from tests.support.command import NSSURVEY, nssurvey
+from tests.support.crawling import survey
+from tests.support.warcs import contents, query, response, write_warc
+from tests.support.web import feed_link, in_turn, page, redirect, reply, reset, robots, xml
+
+
+@pytest.fixture
+def crawled(web, folder):
+    """A run with a retry, a refusal, a duplicate site, a dead one, and a feed that two sites share."""
+    feed = feed_link(web.site("feeds", {"/all": xml("urn:feed")}).url + "/all")
+    home = {
+        "/robots.txt": robots("Disallow: /private"),
+        "/": page("/private", "/busy.xml", "/gone", "/loop", head=feed),
+        "/busy.xml": in_turn(reply(status=503, Retry_After=0), xml("urn:busy")),
+        "/loop": redirect("/loop"),
+    }
+    first = web.site("first", home)
+    second = web.site("second", {"/": page(head=feed)})
+    alias = web.site("alias", {"/": redirect(first.url)})
+    survey(folder, f"{first.url} news", second, alias, web.site("dead", {"/": reset}), workers=2)
+    assert query(folder, "SELECT count(*) FROM observations WHERE namespace = 'urn:feed'") == [(2,)]
+    return contents(folder)
+
+
+def test_a_crawls_archive_gives_the_run_back_elsewhere_and_in_place(crawled, folder, tmp_path):
+    archive = folder.archive("2027-01")
+    files = {path: path.read_bytes() for path in archive.iterdir()}
+    subprocess.run([Path(NSSURVEY).with_name("warcio"), "check", *files], check=True)
+
+    elsewhere = DataFolder(tmp_path / "elsewhere")
+    assert import_run(elsewhere, "2027-01", [archive], workers=1).faults == []
+    assert contents(elsewhere) == crawled
+
+    result = nssurvey("import", archive, "--run", "2027-01", "--replace", "--data", folder.root)
+    assert contents(folder) == crawled
+    assert {path: path.read_bytes() for path in archive.iterdir()} == files
+    assert str(folder.site / "index.html") in result.stderr
+    assert (folder.site / "index.html").exists()
+
+
+def test_a_damaged_archive_of_our_own_keeps_the_rest(crawled, folder):
+    [(file, offset)] = query(
+        folder, "SELECT archive_file, archive_offset FROM documents WHERE url LIKE '%.xml'"
+    )
+    with (folder.archive("2027-01") / file).open("r+b") as archive:
+        archive.seek(offset + 40)
+        archive.write(b"rot")
+    faults = import_run(folder, "2027-01", [folder.archive("2027-01")], replace=True, workers=1).faults
+    assert f"byte {offset}" in faults[0]
+    assert query(folder, "SELECT outcome FROM documents WHERE url LIKE '%.xml'") == [("failed",)]
+    assert query(folder, "SELECT DISTINCT namespace FROM observations") == [("urn:feed",)]
+
+
+def test_files_without_a_document_are_refused_with_the_cause(folder, tmp_path):
+    warc = write_warc(tmp_path / "a.warc", response("http://a.org/robots.txt", b""), b"rubbish")
+    result = nssurvey("import", warc, "--run", "2027-01", "--data", folder.root, check=False)
+    assert result.returncode == 1
+    assert "a.warc, byte" in result.stderr
+    assert "robots.txt aside" in result.stderr
+    assert folder.sealed_runs() == []

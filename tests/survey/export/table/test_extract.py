@@ -1,0 +1,234 @@
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from survey.errors import SurveyError
+from survey.export.table.extract import extract, suggest
+from survey.export.table.sources import Source, file_sources
+from survey.export.table.stream import growing_tree, stream_rows
+from survey.export.table.xpath import parse_rows
+
+MESSAGE = (
+    '<message sender="Fred"><timestamp>9:00</timestamp><content word-count="2">hello</content></message>'
+)
+RATES = """<g:Envelope xmlns:g="urn:g" xmlns="urn:rates" v="1"><Cube id="all">
+    <Cube time="Mon"><Cube currency="USD" rate="1.10"/><Cube currency="JPY" rate="0130"/></Cube>
+    <Cube time="Tue"><Cube currency="USD" rate="1.2e0"/></Cube>
+</Cube></g:Envelope>"""
+
+
+def source(xml, size=7):
+    content = xml.encode()
+    return Source("a.xml", (content[start : start + size] for start in range(0, len(content), size)))
+
+
+def as_dicts(table):
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+
+
+def rows(xml, path, *columns, **options):
+    return as_dicts(extract([source(xml)], path, columns, **options))
+
+
+def test_attributes_are_columns_and_children_are_arrays():
+    content = [{"word-count": "2", "xml_text": "hello"}]
+    assert rows(MESSAGE, "/message") == [
+        {"sender": "Fred", "timestamp": [{"xml_text": "9:00"}], "content": content}
+    ]
+    assert rows(MESSAGE, "/message", text_as_attributes=True) == [
+        {"sender": "Fred", "timestamp": "9:00", "content": content}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("xml", "cells"),
+    [
+        ("<r> 007 </r>", {"xml_text": " 007 "}),
+        ("<r>a<!-- x -->b<![CDATA[<c>]]></r>", {"xml_text": "ab<c>"}),
+        ("<r>a <b>c</b> d</r>", {"b": "c", "xml_text": "a  d"}),
+        ("<r><t>1</t><t/><t>3</t></r>", {"t": [{"xml_text": "1"}, {}, {"xml_text": "3"}]}),
+        ('<r id="1"><id>2</id></r>', {"id": "1", "./id": "2"}),
+        ('<r xmlns:d="a b" d:a="1" xml:lang="en"><d:t/></r>', {"d:a": "1", "xml:lang": "en", "d:t": ""}),
+        ('<!DOCTYPE r SYSTEM "x.dtd" [<!ENTITY e "1">]><r>&e;&nbsp;</r>', {"xml_text": "1\xa0"}),
+    ],
+)
+def test_no_value_is_lost_or_changed(xml, cells):
+    assert rows(xml, "r", text_as_attributes=True) == [cells]
+
+
+def test_a_column_that_appears_late_is_kept():
+    assert rows('<t><r a="1"/><r/><r b="2"/></t>', "r") == [
+        {"a": "1", "b": None},
+        {"a": None, "b": None},
+        {"a": None, "b": "2"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("style", "cells"),
+    [
+        ("columns", {"g:Envelope": {"v": "1"}, "Cube": {"time": "Tue"}}),
+        ("attributes", {"g:Envelope.v": "1", "Cube.id": "all", "Cube.time": "Tue"}),
+        (
+            "array",
+            {
+                "xml_parents": [
+                    {"xml_tag": "g:Envelope", "v": "1"},
+                    {"xml_tag": "Cube", "id": "all"},
+                    {"xml_tag": "Cube", "time": "Tue"},
+                ]
+            },
+        ),
+    ],
+)
+def test_parents_come_in_the_chosen_style(style, cells):
+    assert rows(RATES, "//Cube[@rate]", parents=style)[2] == {"currency": "USD", "rate": "1.2e0", **cells}
+
+
+def test_columns_reach_up_to_the_attributes_of_parents():
+    table = rows(RATES, "/g:Envelope/Cube/Cube/Cube", "@rate", "../@time", "version=ancestor::g:Envelope/@v")
+    assert table == [
+        {"rate": "1.10", "time": "Mon", "version": "1"},
+        {"rate": "0130", "time": "Mon", "version": "1"},
+        {"rate": "1.2e0", "time": "Tue", "version": "1"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        ("div", "x y"),
+        ("m:div", "other"),
+        ("m:*/@m:n", "5"),
+        ("t", ["1", "2"]),
+        ("t[last()]", "2"),
+        ("t[1]/following-sibling::t/text()", "2"),
+        ("sum(t) * 100 div 3", "100"),
+        ("count(ancestor::*) > 0 and not(none)", "true"),
+        ("concat(name(..), '/div:', .//b)", "a/div:y"),
+        ("none", None),
+    ],
+)
+def test_a_column_is_any_xpath_within_the_row(column, value):
+    xml = """<a><r xmlns="urn:r" xmlns:m="urn:m">
+             <div>x <b>y</b></div><m:div m:n="5">other</m:div><t>1</t><t>2</t></r></a>"""
+    assert rows(xml, "./r", f"v={column}") == [{"v": value}]
+
+
+@pytest.mark.parametrize(
+    ("path", "column", "reason"),
+    [
+        ("//r", "../title", "down from a parent"),
+        ("//r", "..//@id", "down from a parent"),
+        ("//r", "t/../../t", "down from a parent"),
+        ("//r", "ancestor::a[title]/@id", "down from a parent"),
+        ("//r", "preceding-sibling::r/@id", "sibling"),
+        ("//r", "/a/title", "down from the root"),
+        ("//r", "string(..)", "content of a parent"),
+        ("//a[title]/r", "@id", "down from a parent"),
+        ("//r[2]", "@id", "position counts siblings"),
+        ("//r[position() < 3]", "@id", "siblings"),
+        ("//a/following-sibling::r", "@id", "sibling"),
+        ("//r/@id", "@id", "down to elements"),
+        ("//r[", "@id", "not usable as XPath"),
+        ("//r", "shout(@id)", "unregistered function"),
+    ],
+)
+def test_what_a_stream_cannot_answer_is_refused_with_the_reason(path, column, reason):
+    with pytest.raises(SurveyError, match=reason):
+        extract([], path, [column])
+
+
+trees = st.recursive(
+    st.sampled_from(["", "x", "<b/>"]),
+    lambda inner: st.builds(
+        "<{0}{1}>{2}</{0}>".format,
+        st.sampled_from("ab"),
+        st.sampled_from(["", ' k="1"']),
+        st.lists(inner, max_size=4).map("".join),
+    ),
+)
+
+
+@given(st.lists(trees, min_size=2).map("".join), st.integers(1, 30))
+def test_a_stream_gives_the_rows_that_the_whole_tree_does(content, size):
+    xml = f"<t>{content}</t>"
+    for path in ["//a", "//a[@k]/b", "/t/*", "//a[not(b)]", "//b[. = 'x'] | /t/a", "//a//b[../@k]", "//*"]:
+        table = extract([source(xml, size)], path, ["string(.)", "count(.//*)"])
+        whole = etree.fromstring(xml).xpath(path)
+        assert list(table.rows) == [(e.xpath("string(.)"), str(len(e.xpath(".//*")))) for e in whole]
+
+
+def test_what_has_been_read_leaves_memory():
+    xml = "<t>" + ("<Cube><skip/>" + '<Cube rate="1"/>' * 500 + "</Cube>") * 20 + "</t>"
+
+    def measure(root):
+        return lambda found: (len(found), root.xpath("count(//*)"))
+
+    found, held = zip(*stream_rows(source(xml, 1000), *parse_rows("//Cube[@rate]"), measure), strict=True)
+    assert sum(found) == 10_000
+    assert max(held) < 100
+
+
+@pytest.mark.parametrize(
+    "xml", ["", "a,b", "<t><r/>", "<t><r>&</r></t>", "<t><r/><r><x:y/></r></t>", "<r/><r/>"]
+)
+def test_ill_formed_xml_is_named(xml):
+    with pytest.raises(SurveyError, match=r"a\.xml.* is not well-formed"):
+        rows(xml, "r")
+
+
+def test_external_entities_and_dtds_are_never_read(tmp_path):
+    (tmp_path / "private.txt").write_text("private")
+    (tmp_path / "private.dtd").write_text('<!ATTLIST r a CDATA "private">')
+    assert rows(f'<!DOCTYPE r SYSTEM "{tmp_path}/private.dtd"><r/>', "r") == [{}]
+    with pytest.raises(SurveyError, match="Entity 'e'"):
+        rows(f'<!DOCTYPE r [<!ENTITY e SYSTEM "{tmp_path}/private.txt">]><r>&e;</r>', "r")
+
+
+def test_an_entity_bomb_is_refused():
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    with pytest.raises(SurveyError, match="amplification"):
+        list(growing_tree(source(f'<!DOCTYPE r [<!ENTITY e0 "ha">{entities}]><r>&e10;</r>')))
+
+
+def test_compressed_files_read_as_plain_ones(tmp_path):
+    content = '<?xml version="1.0" encoding="UTF-16"?><r a="é"/>'.encode("utf-16")
+    for pack in (gzip, bz2, lzma):
+        (tmp_path / pack.__name__).write_bytes(pack.compress(content))
+    with zipfile.ZipFile(tmp_path / "zip", "w") as package:
+        package.writestr("a.xml", content)
+    assert as_dicts(extract(file_sources(list(tmp_path.iterdir())), "r")) == [{"a": "é"}] * 4
+    (tmp_path / "gzip").write_bytes(gzip.compress(content)[:-9])
+    with pytest.raises(SurveyError, match="gzip cannot be read"):
+        extract(file_sources([tmp_path / "gzip"]), "r")
+
+
+def test_the_first_suggestion_is_the_repeated_record():
+    assert as_dicts(suggest(source(RATES, 99)))[0] == {
+        "rows": "/g:Envelope/Cube/Cube/Cube",
+        "matches": 3,
+        "columns": "currency rate",
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "path", "tag", "inherited"),
+    [
+        ("ecb/exchange_rates_90_day.xml", "//Cube[@currency]", "Cube currency", "Cube.time"),
+        ("sdmx/ECB_EXR/rg-ts-gf-ss.xml", "//Obs", "Obs ", "Series.CURRENCY"),
+        ("sdmx/ECB_EXR/ng-ts.xml", "//generic:Obs", "generic:Obs>", "message:DataSet.structureRef"),
+    ],
+)
+def test_real_statistics_give_a_row_for_each_observation(corpus, file, path, tag, inherited):
+    file = corpus / "xml" / file
+    table = as_dicts(extract(file_sources([file]), path, parents="attributes"))
+    assert len(table) == len(re.findall(f"<{tag}", file.read_text())) > 0
+    assert all(row[inherited] for row in table)

@@ -1,0 +1,166 @@
+import gzip
+import shutil
+
+import pytest
+from warcio.cli import main as warcio
+
+from survey.analysis.body import decode
+from survey.errors import SurveyError
+from survey.importing import run as importing
+from survey.importing.run import import_run
+from survey.records import Site
+from survey.store.captures import read_capture
+from survey.store.folder import DataFolder
+from tests.support.warcs import contents, query, record, response, write_warc
+
+RUN = "2027-01"
+FOUND = "SELECT url, namespace FROM observations ORDER BY ALL"
+
+
+def page(name):
+    return f'<doc xmlns="urn:{name}"/>'.encode()
+
+
+def moved(url, target):
+    return response(url, b"", f"Location: {target}", status=301)
+
+
+@pytest.fixture
+def imported(folder, tmp_path):
+    def imported(*records, **options):
+        return import_run(folder, RUN, [write_warc(tmp_path / "a.warc.gz", *records)], workers=1, **options)
+
+    return imported
+
+
+def test_only_answers_to_get_are_documents(folder, imported):
+    imported(
+        record("response", "dns:a.org", b"a.org. 60 IN A 127.0.0.1"),
+        response("http://a.org/robots.txt", page("robots")),
+        response("<http://A.org:80>", page("home")),
+        record("request", "http://a.org/", b"GET / HTTP/1.1\r\n\r\n"),
+        record("resource", "http://a.org/saved", page("saved")),
+        response("http://a.org/form", page("post"), Record_ID="<urn:1>"),
+        record("request", "http://a.org/form", b"POST /form HTTP/1.1\r\n\r\n", Concurrent_To="<urn:1>"),
+        record("request", "http://a.org/head", b"HEAD /head HTTP/1.1\r\n\r\n", Record_ID="<urn:2>"),
+        response("http://a.org/head", b"", Concurrent_To="<urn:2>"),
+    )
+    assert query(folder, "SELECT url, found_by FROM documents") == [
+        ("http://a.org/", "import"),
+        ("http://a.org/saved", "import"),
+    ]
+    assert query(folder, "SELECT source FROM runs") == [("import",)]
+    assert not folder.work(RUN).exists()
+
+
+def test_the_first_good_capture_of_the_month_counts_in_any_order_of_files(tmp_path):
+    captures = [
+        response("http://a.org/", page("december"), date="2026-12-31T10:00:00Z"),
+        response("http://a.org/", page("error"), status=503, date="2027-01-02T10:00:00Z"),
+        response("http://a.org/", page("cut"), date="2027-01-03T10:00:00Z", Truncated="length"),
+        response("http://a.org/", page("good"), date="2027-01-04T10:00:00Z"),
+        response("http://a.org/", page("later"), date="2027-01-05T10:00:00Z"),
+    ]
+    for workers, order in ((1, captures), (3, captures[::-1])):
+        folder = DataFolder(tmp_path / f"data{workers}")
+        files = [write_warc(tmp_path / f"{n}.warc", capture) for n, capture in enumerate(order)]
+        import_run(folder, RUN, files, workers=workers)
+        assert query(folder, FOUND) == [("http://a.org/", "urn:good")]
+
+
+def test_a_revisit_has_the_body_of_its_original(folder, imported):
+    old = {"date": "2026-06-01T00:00:00Z"}
+    packed = (gzip.compress(page("x")), "Content-Encoding: gzip")
+    result = imported(
+        response("http://b.org/", b"", "Server: new", kind="revisit", Payload_Digest="sha1:X"),
+        response("http://a.org/", *packed, Payload_Digest="sha1:X", **old),
+        response("http://c.org/", page("y"), **old),
+        response("http://c.org/", b"", status=304, kind="revisit"),
+        response("http://d.org/", b"", "Content-Type: text/html", kind="revisit", Payload_Digest="sha1:Z"),
+    )
+    assert query(folder, FOUND) == [
+        ("http://a.org/", "urn:x"),
+        ("http://b.org/", "urn:x"),
+        ("http://c.org/", "urn:y"),
+    ]
+    assert query(folder, "SELECT site, outcome, server FROM documents WHERE year(fetched_at) = 2027") == [
+        ("b.org", "analysed", "new"),
+        ("c.org", "analysed", None),
+        ("d.org", "failed", None),
+    ]
+    assert result.orphans == 1
+
+
+def test_seeds_choose_the_sites_and_follow_their_redirects(folder, imported):
+    names = ("absent.org", "alias.org", "moved.org", "twin.org")
+    imported(
+        moved("http://moved.org/", "https://new.org/"),
+        response("https://new.org/", page("new")),
+        response("http://www.twin.org/a", page("twin")),
+        moved("https://alias.org/", "http://www.twin.org/a"),
+        response("http://unseeded.org/", page("no")),
+        seeds=[Site(name, (f"https://{name}/",), "mine") for name in names],
+    )
+    assert query(folder, "SELECT site, site_group, status FROM sites") == [
+        ("absent.org", "mine", "unreachable"),
+        ("alias.org", "mine", "duplicate"),
+        ("moved.org", "mine", "measured"),
+        ("twin.org", "mine", "measured"),
+    ]
+    assert query(folder, "SELECT site, namespace FROM observations") == [
+        ("moved.org", "urn:new"),
+        ("twin.org", "urn:twin"),
+    ]
+
+
+def test_an_import_leaves_a_standard_archive_that_gives_the_run_back(folder, imported, tmp_path):
+    imported(response("http://a.org/", page("a")), response("http://a.org/a.gif", b"GIF89a\0\0"))
+    before = contents(folder)
+    import_run(copy := DataFolder(tmp_path / "copy"), RUN, [folder.archive(RUN)], workers=1)
+    assert contents(copy) == before
+    [place] = query(copy, "SELECT archive_file, archive_offset FROM documents WHERE outcome = 'analysed'")
+    assert decode(read_capture(copy, RUN, *place)) == page("a")
+    with pytest.raises(SystemExit) as checked:
+        warcio(["check", *map(str, folder.archive(RUN).iterdir())])
+    assert not checked.value.code
+
+    shutil.copytree(folder.archive(RUN), folder.archive("2027-02"))
+    with pytest.raises(SurveyError, match="one run's archive at a time"):
+        import_run(copy, "2027-03", [folder.root / "archive"])
+
+
+def test_a_run_is_replaced_only_when_asked_and_once_the_new_one_is_sealed(folder, imported, monkeypatch):
+    imported(response("http://a.org/", page("old")))
+    new = response("http://a.org/", page("new"))
+    with pytest.raises(SurveyError, match=r"sealed already.*--replace"):
+        imported(new)
+    with pytest.raises(SurveyError, match="no document"):
+        imported(b"rubbish", replace=True)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(importing, "seal", lambda *_: 1 / 0)
+        imported(new, replace=True)
+    assert query(folder, FOUND) == [("http://a.org/", "urn:old")]
+    assert not (folder.root / "replaced").exists()
+
+    aside = DataFolder(imported(new, replace=True).set_aside)
+    assert query(folder, FOUND) == [("http://a.org/", "urn:new")]
+    [place] = query(aside, "SELECT archive_file, archive_offset FROM documents")
+    assert read_capture(aside, RUN, *place).body == page("old")
+
+
+def test_an_unfinished_crawl_is_set_aside_only_when_asked(folder, imported):
+    folder.work(RUN).mkdir(parents=True)
+    (folder.work(RUN) / "run.json").write_text("{}")
+    with pytest.raises(SurveyError, match="unfinished crawl"):
+        imported(response("http://a.org/", page("a")))
+    aside = DataFolder(imported(response("http://a.org/", page("a")), replace=True).set_aside)
+    assert (aside.unfinished_runs(), folder.work(RUN).exists()) == ([RUN], False)
+
+
+def test_real_archives_import_with_their_one_fault_reported(folder, corpus):
+    result = import_run(folder, "2014-01", [corpus / "warc"])
+    assert [fault.partition("warc/")[2] for fault in result.faults] == [
+        "pywb/example.warc, byte 4061: the record is not of the length that it states"
+    ]
+    for site in ("an.wikipedia.org", "example.com", "tokemon.sb.statsbiblioteket.dk", "www.iana.org"):
+        assert result.statuses[site][0] == "measured"
