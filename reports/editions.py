@@ -1,31 +1,57 @@
 """Keeps an edition for every run, rendering only those that would change, and announces them."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+import multiprocessing
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from datetime import datetime
+from functools import partial
+from os import cpu_count
 from pathlib import Path
+from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 import duckdb
 import msgspec
 
 from reports import addresses
+from reports.database import opened
 from reports.edition.render import render_edition
 from reports.writer import Writer
-from survey.catalog import Catalog
+from survey.catalog import load_catalog
+from survey.errors import SurveyError
+from survey.processes import die_with_parent
 from survey.store.folder import DataFolder, replacing
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
-# The one thing that a later run changes in an edition: a document that has turned `noindex` is named no more.
-_RUNS = """
+SITES_WORTH_A_POOL = 30_000  # summed over the editions to render
+_MOST_WORKERS = 4
+
+_EDITIONS = """
     WITH evidence AS (FROM movements UNION ALL FROM yearly_movements), withdrawn AS (
         SELECT evidence.run, list(url ORDER BY url) AS urls
         FROM evidence JOIN unlisted ON url = evidence_url GROUP BY ALL
     )
-    SELECT run, fingerprint, urls, measured_sites, documents, started_at, finished_at
+    SELECT run, previous_run, fingerprint, urls, measured_sites, documents, started_at, finished_at,
+           run = max(run) OVER ()
     FROM totals JOIN runs USING (run) LEFT JOIN withdrawn USING (run) ORDER BY run DESC
 """
+
+
+class Edition(NamedTuple):
+    run: str
+    previous_run: str | None
+    history: str  # its fingerprint
+    withdrawn: list[str] | None  # documents that it named, and that have since turned `noindex`
+    measured_sites: int
+    documents: int
+    started_at: datetime
+    finished_at: datetime
+    latest: bool
+
+    @property
+    def id(self) -> str:
+        return uuid5(NAMESPACE_URL, f"nssurvey:{self.run}:{self.started_at}").urn
 
 
 class Receipt(msgspec.Struct):
@@ -36,50 +62,68 @@ class Receipt(msgspec.Struct):
     paths: list[str]
 
 
-@dataclass(frozen=True)
-class Announcement:
-    run: str
-    headline: str
-    measured_sites: int
-    documents: int
-    finished_at: datetime
-    id: str
-
-
 def render_editions(
-    db: duckdb.DuckDBPyConnection,
-    folder: DataFolder,
-    catalog: Catalog,
-    writer: Writer,
-    watch: Mapping[str, str],
+    db: duckdb.DuckDBPyConnection, folder: DataFolder, writer: Writer, watch: Mapping[str, str]
 ) -> None:
-    sources = (path for path in Path(__file__).parent.rglob("*.*") if path.suffix in (".py", ".sql", ".html"))
-    common = fingerprint(code_fingerprint(sources), watch, writer.invented)
-    runs = db.execute(_RUNS).fetchall()
-    announcements: list[Announcement] = []
-    for run, history, withdrawn, sites, documents, started_at, finished_at in runs:
-        receipt_file = folder.root / ".editions" / f"{run}.json"
-        key = fingerprint(common, history, withdrawn)
-        receipt, latest = _read(receipt_file), not announcements
-        # The latest edition is also the front page, which its receipt does not vouch for.
-        if latest or not (receipt and receipt.fingerprint == key and writer.keep(receipt.paths)):
-            receipt_file.unlink(missing_ok=True)
-            linked = addresses.with_pages(db, catalog, run)
-            headline = render_edition(db, writer, run, watch, linked, latest=latest)
-            receipt = Receipt(
-                key, headline, sorted(path for path in writer.paths if path.startswith(f"{run}/"))
-            )
-            with replacing(receipt_file) as draft:
-                draft.write_bytes(msgspec.json.encode(receipt))
-        assert receipt
-        identity = uuid5(NAMESPACE_URL, f"nssurvey:{run}:{started_at}").urn
-        announcements.append(Announcement(run, receipt.headline, sites, documents, finished_at, identity))
-    writer.render(addresses.EDITIONS, "editions.html", editions=announcements)
-    feed_id = uuid5(NAMESPACE_URL, f"nssurvey:{min(started_at for *_, started_at, _ in runs)}").urn
-    writer.render(addresses.FEED, "feed.xml", editions=announcements, feed_id=feed_id)
+    editions = list(map(Edition._make, db.execute(_EDITIONS).fetchall()))
+    code = (path for path in Path(__file__).parent.rglob("*.*") if path.suffix in (".py", ".sql", ".html"))
+    common = fingerprint(code_fingerprint(code), watch, writer.invented)
+    headlines, stale = {}, []
+    for edition in editions:
+        # The front page is a copy of the latest edition, and may have been another's since.
+        receipt = None if edition.latest else _receipt(folder, edition)
+        if receipt and receipt.fingerprint == _key(common, edition) and writer.keep(receipt.paths):
+            headlines[edition.run] = receipt.headline
+        else:
+            stale.append(edition)
+    render = partial(_render, folder, watch, writer.invented, common)
+    for edition, receipt in zip(stale, _mapped(render, stale), strict=True):
+        writer.paths.update(receipt.paths)
+        headlines[edition.run] = receipt.headline
+
+    began = min(edition.started_at for edition in editions)
+    feed_id = uuid5(NAMESPACE_URL, f"nssurvey:{began}").urn
+    writer.render(addresses.EDITIONS, "editions.html", editions=editions, headlines=headlines)
+    writer.render(addresses.FEED, "feed.xml", editions=editions, headlines=headlines, feed_id=feed_id)
 
 
-def _read(path: Path) -> Receipt | None:
-    with suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode(path.read_bytes(), type=Receipt)
-    return None
+def _key(common: str, edition: Edition) -> str:
+    return fingerprint(common, edition.history, edition.withdrawn)
+
+
+def _receipt_file(folder: DataFolder, edition: Edition) -> Path:
+    return folder.root / ".editions" / f"{edition.run}.json"
+
+
+def _receipt(folder: DataFolder, edition: Edition) -> Receipt | None:
+    try:
+        return msgspec.json.decode(_receipt_file(folder, edition).read_bytes(), type=Receipt)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def _render(
+    folder: DataFolder, watch: Mapping[str, str], invented: bool, common: str, edition: Edition
+) -> Receipt:
+    """The receipt goes first and comes back last, so an edition cut short by a kill has none."""
+    _receipt_file(folder, edition).unlink(missing_ok=True)
+    writer = Writer(folder.site, invented=invented)
+    with opened(folder, [*filter(None, [edition.previous_run, edition.run])]) as db:
+        linked = addresses.with_pages(db, load_catalog(folder), edition.run)
+        headline = render_edition(db, writer, edition.run, watch, linked, latest=edition.latest)
+    receipt = Receipt(_key(common, edition), headline, sorted(writer.paths))
+    with replacing(_receipt_file(folder, edition)) as draft:
+        draft.write_bytes(msgspec.json.encode(receipt))
+    return receipt
+
+
+def _mapped(render: partial[Receipt], editions: Sequence[Edition]) -> list[Receipt]:
+    """Render the editions, in other processes when there is enough work to repay starting them."""
+    workers = min(cpu_count() or 1, len(editions), _MOST_WORKERS)
+    if workers < 2 or sum(edition.measured_sites for edition in editions) < SITES_WORTH_A_POOL:
+        return list(map(render, editions))
+    try:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), die_with_parent) as pool:
+            return list(pool.map(render, editions))
+    except BrokenProcessPool as error:
+        raise SurveyError("A process died while rendering: `nssurvey report` goes on from there.") from error

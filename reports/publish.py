@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reports import addresses
+from reports.database import opened
+from reports.directory.render import render_directory
 from reports.editions import render_editions
 from reports.watch import watched
 from reports.writer import Writer
 from survey.catalog import load_catalog
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, connect, literal
 from survey.trends.history import derive
 
 
@@ -19,15 +20,14 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
     catalog = load_catalog(folder)
     names = watched(catalog, watch)
     derive(folder)
-    with connect() as db:
-        attach_all(db, folder, folder.sealed_runs())
-        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
-        db.execute("SET search_path = 'memory.main,history.main'")
+    with opened(folder) as db:
         [(invented,)] = db.execute("SELECT bool_or(invented) FROM totals").fetchall()
         writer = Writer(folder.site, invented=bool(invented))
-        for file in Path(__file__).with_name("static").iterdir():
+        for file in Path(__file__).with_name("static").glob("[!.]*"):
             writer.write(f"static/{file.name}", file.read_text("utf-8"))
         writer.render(addresses.METHOD, "method.html")
-        render_editions(db, folder, catalog, writer, names)
+        # The directory goes first, so that an edition never links to a page that is not there yet.
+        render_directory(db, catalog, writer)
+        render_editions(db, folder, writer, names)
     writer.sweep()
     return folder.site / addresses.HOME

@@ -31,8 +31,8 @@ class Writer:
                 return
         except FileNotFoundError:
             target.parent.mkdir(parents=True, exist_ok=True)
-        # One draft name for all files: a kill leaves at most this behind, and the next write takes it over.
-        draft = self.root / ".draft"
+        # The sweep removes a draft that a kill leaves behind.
+        draft = target.with_name(".draft")
         draft.write_bytes(content)
         draft.replace(target)
 
@@ -44,6 +44,7 @@ class Writer:
 
     def sweep(self) -> None:
         """Remove stale files from the report's folders. What others put beside those folders stays."""
+        (self.root / ".draft").unlink(missing_ok=True)
         ours = {path.partition("/")[0] for path in self.paths}
         for top in self.root.iterdir():
             if top.name not in ours and not _EDITION.fullmatch(top.name):

@@ -9,10 +9,10 @@
 {% for edition in editions %}
 <entry>
 <id>{{ edition.id }}</id>
-<title>{{ edition.run|run_title }}: {{ edition.headline }}</title>
+<title>{{ edition.run|run_title }}: {{ headlines[edition.run] }}</title>
 <updated>{{ edition.finished_at.isoformat() }}Z</updated>
 <link href="{{ addresses.edition(edition.run) }}"/>
-<summary>{{ edition.headline }}. The survey measured {{ edition.measured_sites|counted("site") }} and read {{ edition.documents|counted("document") }}.{{ " The data is invented." if invented }}</summary>
+<summary>{{ headlines[edition.run] }}. The survey measured {{ edition.measured_sites|counted("site") }} and read {{ edition.documents|counted("document") }}.{{ " The data is invented." if invented }}</summary>
 </entry>
 {% endfor %}
 </feed>

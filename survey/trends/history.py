@@ -50,7 +50,9 @@ def derive(folder: DataFolder) -> None:
                 else:
                     _create_tables(db)
                 for run in list(wanted)[len(kept) :]:
+                    db.begin()  # one commit a run spares a score of waits for the disk
                     _add_run(db, folder, run, wanted[run], catalog)
+                    db.commit()
                 db.execute("CHECKPOINT history; USE memory; DETACH history")
             except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
                 raise SurveyError(

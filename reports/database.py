@@ -1,0 +1,23 @@
+"""The database that the report is rendered from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import duckdb
+
+from survey.errors import SurveyError
+from survey.store.folder import DataFolder
+from survey.store.snapshots import attach_all, connect, literal
+
+
+@contextmanager
+def opened(folder: DataFolder, runs: Sequence[str] = ()) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The history, and the union of these snapshots or else of all, under their tables' plain names."""
+    with connect(temp_directory=str(folder.root / ".spill")) as db:
+        attach_all(db, folder, runs or folder.sealed_runs())
+        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
+        db.execute("SET search_path = 'memory.main,history.main'")
+        try:
+            yield db
+        except duckdb.IOException as error:
+            raise SurveyError(f"The report could not be rendered: {error}") from error

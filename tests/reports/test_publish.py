@@ -1,0 +1,66 @@
+import shutil
+
+from lxml import etree
+
+from reports import addresses, editions
+from reports.publish import publish
+from tests.support.histories import ATOM, DC, files_of, homes, opening
+from tests.support.runs import having, seal_readings
+
+
+def seal_month(folder, month, adopters):
+    seal_readings(folder, f"2027-{month:02}", homes(8, lambda n: [ATOM, *[DC] * (n < adopters)]))
+
+
+def from_nothing(folder):
+    shutil.rmtree(folder.site)
+    folder.history.unlink()
+    publish(folder)
+    return files_of(folder.site)
+
+
+def test_an_edition_uses_no_later_run_and_is_not_rendered_again(folder):
+    seal_month(folder, 1, adopters=1)
+    publish(folder)
+    first = files_of(folder.site / "2027-01")
+    page = folder.site / addresses.edition("2027-01")
+    page.write_text("kept")
+    seal_month(folder, 2, adopters=8)
+    assert opening(publish(folder)).startswith("Dublin Core rose")
+    assert page.read_text() == "kept"
+    page.unlink()
+    publish(folder)
+    assert files_of(folder.site / "2027-01") == first
+
+    feed = etree.parse(folder.site / addresses.FEED)
+    entries = feed.xpath("//a:entry/a:link/@href", namespaces={"a": ATOM})
+    assert entries == ["2027-02/index.html", "2027-01/index.html"]
+
+
+def test_back_filling_and_removing_runs_gives_what_a_pool_makes_from_nothing(folder, monkeypatch):
+    seal_readings(folder, "2026-12", {"http://gone.org/": having("urn:gone")})
+    seal_month(folder, 2, adopters=8)
+    publish(folder, ["dc"])
+    folder.set_aside(folder.snapshot("2026-12"))
+    seal_month(folder, 1, adopters=0)
+    (folder.site / ".draft").write_text("left by a kill")
+    others = {"status.html": b"progress", "CNAME": b"survey.example"}
+    for name, content in others.items():
+        (folder.site / name).write_bytes(content)
+    publish(folder)
+    monkeypatch.setattr(editions, "SITES_WORTH_A_POOL", 0)
+    assert files_of(folder.site) == from_nothing(folder) | others
+
+
+def test_a_document_that_turns_noindex_is_taken_out_of_earlier_editions(folder):
+    def named():
+        publish(folder)
+        return [path for path, content in files_of(folder.site).items() if b"private" in content]
+
+    seal_readings(folder, "2027-01", {"http://a.org/": having()})
+    seal_readings(folder, "2027-02", {"http://a.org/": having(), "http://a.org/private": having(DC)})
+    assert "2027-02/movements.html" in named()
+    seal_readings(
+        folder, "2027-03", {"http://a.org/": having(), "http://a.org/private": having(indexable=False)}
+    )
+    assert named() == []

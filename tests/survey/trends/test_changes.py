@@ -1,0 +1,118 @@
+from importlib.resources import files
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from survey.records import Reading
+from survey.store.folder import DataFolder
+from survey.store.snapshots import connect
+from tests.support.histories import FAILED, derived, homes
+from tests.support.runs import having, seal_readings
+
+GAINS, LOSSES = ("adopted", "newly_seen", "joined"), ("dropped", "not_seen", "departed")
+
+
+def random_web(chance):
+    readings = {}
+    for site in chance.sample(range(30), 26):
+        for page in chance.sample(range(6), 4):
+            mine = [f"urn:v{n}" for n in range(5) if chance.random() < 0.05 * (n + 1)]
+            elsewhere = Reading("redirected", redirects_to=f"http://site{site}.org/{chance.randrange(6)}")
+            readings[f"http://site{site}.org/{page}"] = chance.choices(
+                [having(*mine), having(*mine, digest=str(mine)), FAILED, Reading("missing"), elsewhere],
+                [9, 4, 1, 1, 1],
+            )[0]
+    return readings
+
+
+@settings(max_examples=4)
+@given(st.randoms(use_true_random=True))
+def test_random_histories_reconcile_swap_and_agree_with_scipy(chance):
+    first, second = random_web(chance), random_web(chance)
+    with TemporaryDirectory() as root:
+        folder = DataFolder(Path(root))
+        for run, readings in [("2027-01", first), ("2027-02", second), ("2027-03", first)]:
+            seal_readings(folder, run, readings)
+        changes = derived(folder, "FROM changes ORDER BY run, vocabulary")
+        yearly = derived(folder, "FROM yearly_changes")
+        adoption = derived(folder, "FROM adoption")
+
+    assert any(row["adopted"] for row in changes)
+    for row in changes + yearly:
+        moved = sum(row[gain] - row[loss] for gain, loss in zip(GAINS, LOSSES, strict=True))
+        assert row["sites_before"] + moved == row["sites_after"]
+        gains, losses = row["adopted"] + row["newly_seen"], row["dropped"] + row["not_seen"]
+        assert row["change"] == pytest.approx((gains - losses) / row["panel_sites"])
+        assert row["p_value"] == pytest.approx(
+            binomtest(gains, gains + losses).pvalue if gains + losses else 1
+        )
+    for there, back in zip(changes[: len(changes) // 2], changes[len(changes) // 2 :], strict=True):
+        assert [there[name] for name in GAINS + LOSSES] == [back[name] for name in LOSSES + GAINS]
+        assert there["panel_sites"] == back["panel_sites"]
+    for row in adoption:
+        interval = binomtest(row["sites"], row["measured_sites"]).proportion_ci(method="wilson")
+        assert (row["share_low"], row["share_high"]) == pytest.approx(interval)
+
+
+def test_the_statistics_agree_with_scipy_at_the_extremes():
+    with connect() as db:
+        db.execute(files("survey.trends").joinpath("macros.sql").read_text("utf-8"))
+        for up, down in product([1, 2, 7, 900, 10_000], [0, 1, 8, 10_300]):
+            expected = binomtest(up, up + down)
+            [(p, *interval)] = db.execute(
+                f"SELECT sign_test({up}, {down}), wilson({up}, {up + down}, -1), wilson({up}, {up + down}, 1)"
+            ).fetchall()
+            assert p == pytest.approx(expected.pvalue, rel=1e-6)
+            assert interval == pytest.approx(list(expected.proportion_ci(method="wilson")))
+
+
+def test_holm_corrects_among_the_vocabularies_with_six_movers(folder):
+    adopters = {"urn:five": 5, "urn:six": 6, "urn:six-too": 6, "urn:ten": 10}
+    seal_readings(folder, "2027-01", homes(20, lambda n: []))
+    seal_readings(folder, "2027-02", homes(20, lambda n: [uri for uri in adopters if n < adopters[uri]]))
+    assert {
+        row["vocabulary"]: (row["p_adjusted"], row["verdict"]) for row in derived(folder, "FROM changes")
+    } == {
+        "urn:five": (None, None),
+        "urn:six": (pytest.approx(2 * 2 / 2**6), None),
+        "urn:six-too": (pytest.approx(2 * 2 / 2**6), None),
+        "urn:ten": (pytest.approx(3 * 2 / 2**10), "rose"),
+    }
+
+
+def test_sites_of_one_domain_that_move_together_count_once(folder):
+    blogs = [f"http://blog{n}.example.org/" for n in range(12)]
+    seal_readings(folder, "2027-01", dict.fromkeys(blogs, having()))
+    seal_readings(folder, "2027-02", dict.fromkeys(blogs, having("urn:v")))
+    [row] = derived(folder, "FROM changes")
+    assert (row["adopted"], row["change"], row["p_value"], row["verdict"]) == (12, 1, 1, None)
+
+
+def test_runs_are_compared_with_the_earliest_comparable_run_within_twelve_months(folder):
+    runs = {
+        "2026-01": {},
+        "2026-02": {"source": "import"},
+        "2026-03": {},
+        "2027-01": {"delay": 5},
+        "2027-01-15": {},
+        "2027-02": {"off_site": 0},
+    }
+    for run, options in runs.items():
+        seal_readings(folder, run, homes(1, lambda n: ["urn:v"]), **options)
+    assert [row["p_value"] for row in derived(folder, "FROM changes ORDER BY run")] == [
+        None,
+        None,
+        1,
+        1,
+        None,
+    ]
+    assert {row["run"]: row["previous_run"] for row in derived(folder, "FROM yearly_changes")} == {
+        "2026-03": "2026-01",
+        "2027-01": "2026-01",
+        "2027-01-15": "2026-03",
+    }

@@ -1,0 +1,71 @@
+import subprocess
+import sys
+
+import pytest
+
+from survey.errors import SurveyError
+from survey.store.query import HISTORY_TABLES
+from survey.trends.history import derive, is_current
+from tests.support.histories import derived, homes
+from tests.support.runs import seal_readings
+
+
+def seal_month(folder, month, adopters):
+    readings = homes(8, lambda n: [f"urn:month{month}", *["urn:v"] * (n < adopters)])
+    seal_readings(folder, f"2027-{month:02}", readings)
+
+
+def replace(folder):
+    folder.set_aside(folder.snapshot("2027-03"))
+    seal_month(folder, 3, adopters=8)
+
+
+CHANGES = {
+    "added": lambda folder: seal_month(folder, 4, adopters=7),
+    "back-filled": lambda folder: seal_month(folder, 2, adopters=0),
+    "replaced": replace,
+    "removed": lambda folder: folder.set_aside(folder.snapshot("2027-03")),
+    "catalogued": lambda folder: (folder.root / "catalog.toml").write_text(
+        '[[vocabulary]]\nuri = "urn:month1"\nspellings = ["urn:month3"]'
+    ),
+    "damaged": lambda folder: folder.history.write_bytes(b"not a database"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_updated_history_equals_one_made_from_nothing(folder, change):
+    everything = "SELECT " + ", ".join(
+        f"(SELECT list(t ORDER BY t) FROM {name} t) AS {name}" for name in HISTORY_TABLES
+    )
+    seal_month(folder, 1, adopters=1)
+    seal_month(folder, 3, adopters=3)
+    derive(folder)
+    assert is_current(folder)
+    CHANGES[change](folder)
+    assert not is_current(folder)
+    updated = derived(folder, everything)
+    folder.history.unlink()
+    assert updated == derived(folder, everything)
+
+
+def test_a_history_that_a_client_is_writing_to_is_replaced(folder):
+    seal_month(folder, 1, adopters=1)
+    derive(folder)
+    client = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); db.sql('DELETE FROM adoption')"
+    command = [sys.executable, "-u", "-c", f"{client}; print(); input()", folder.history]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        seal_month(folder, 2, adopters=2)
+        shares = derived(folder, "FROM adoption WHERE vocabulary = 'urn:v' ORDER BY run")
+        process.kill()
+    assert [row["sites"] for row in shares] == [1, 2]
+
+
+def test_a_damaged_snapshot_is_named_and_the_history_is_kept(folder):
+    seal_month(folder, 1, adopters=1)
+    derive(folder)
+    before = folder.history.read_bytes()
+    folder.snapshot("2027-02").write_bytes(b"not a database")
+    with pytest.raises(SurveyError, match=r"2027-02\.duckdb cannot be read"):
+        derive(folder)
+    assert folder.history.read_bytes() == before
