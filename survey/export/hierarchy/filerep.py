@@ -17,7 +17,7 @@ from survey.analysis.response import read
 from survey.errors import SurveyError
 from survey.export.characters import fit_for_xml
 from survey.export.destination import file_destination, staging
-from survey.export.hierarchy.items import FETCHED, Item, Visit, gather, item_id
+from survey.export.hierarchy.items import Item, Visit, gather, item_id
 from survey.export.hierarchy.paths import LocalNames
 from survey.export.hierarchy.tree import SiteTree
 from survey.records import Link, Place
@@ -29,6 +29,7 @@ from survey.urls import normalise, site_of
 
 DTD = Path(__file__).with_name("filerep.dtd")
 STYLESHEET = Path(__file__).with_name("sitemap.xsl")
+_READ = ("analysed", "truncated", "duplicate")
 
 
 def export_hierarchy(
@@ -101,7 +102,7 @@ def _read_sites(
     hidden = {url for (url,) in db.execute("SELECT url FROM documents WHERE NOT indexable").fetchall()}
     holders = db.execute(
         f"SELECT url, arg_min(site, (outcome = 'duplicate', site)) FROM documents "
-        f"WHERE {chosen} AND outcome IN {FETCHED} GROUP BY url"
+        f"WHERE {chosen} AND outcome IN {_READ} GROUP BY url"
     )
     elsewhere = {url: item_id(site, url) for url, site in rows_of(holders) if url not in hidden}
     rows = db.execute(f"""
@@ -117,9 +118,15 @@ def _read_sites(
         for _, url, outcome, found_by, redirects_to, kind, title, file, offset, links in group:
             if url is not None:
                 place = Place(file, offset) if file and archived else None
-                visits.append(Visit(url, outcome, found_by, redirects_to, kind, title, place))
+                kept = outcome in _READ or (outcome == "not_markup" and _is_whole(folder, run, place))
+                visits.append(Visit(url, outcome, found_by, redirects_to, kind, title, place, kept))
                 recorded[url] = tuple(Link(*link) for link in links or ())
         yield site, gather(site, visits, partial(_links, folder, run, recorded), elsewhere, hidden)
+
+
+def _is_whole(folder: DataFolder, run: str, place: Place | None) -> bool:
+    """The crawl stops at the first bytes of a picture or a download, unless those are all of it."""
+    return place is not None and not read_capture(folder, run, place.file, place.offset).cut
 
 
 def _links(
@@ -146,8 +153,5 @@ def _indented(element: etree._Element, level: int) -> bytes:
 
 def _mirror(folder: DataFolder, run: str, item: Item, path: Path) -> None:
     if item.visit and (place := item.visit.place):
-        capture = read_capture(folder, run, place.file, place.offset)
-        # The crawl stops reading at the first bytes of a picture or a download, and those are of no use.
-        if not (item.media and capture.cut):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(decode(capture))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(decode(read_capture(folder, run, place.file, place.offset)))

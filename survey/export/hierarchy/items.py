@@ -9,8 +9,6 @@ from typing import NamedTuple
 from survey.records import Link, Place
 from survey.urls import authority_of
 
-FETCHED = ("analysed", "truncated", "duplicate", "not_markup")
-
 
 class Visit(NamedTuple):
     """A row of `documents`."""
@@ -22,6 +20,7 @@ class Visit(NamedTuple):
     kind: str | None
     title: str | None
     place: Place | None
+    kept: bool  # whether its content was fetched
 
 
 @dataclass(slots=True)
@@ -48,15 +47,16 @@ def gather(
 ) -> list[Item]:
     """The site's items, with the fetched ones first and in reading order.
 
-    `elsewhere` gives the id of each URL that any described site fetched. `hidden` URLs are left out.
+    `elsewhere` gives the id of each document that any described site read. `hidden` URLs are left out.
     """
     redirects = {v.url: v.redirects_to for v in visits if v.outcome == "redirected" and v.redirects_to}
     roots = [_arrival(visit.url, redirects) for visit in visits if visit.found_by == "root"]
     hosts = {site.partition("/")[0], *map(authority_of, roots)}
+    media = {visit.url for visit in visits if visit.outcome == "not_markup"}
     items = {
-        visit.url: Item(item_id(site, visit.url), visit.url, visit.outcome == "not_markup", visit)
+        visit.url: Item(item_id(site, visit.url), visit.url, visit.url in media, visit)
         for visit in visits
-        if visit.outcome in FETCHED and visit.url not in hidden
+        if visit.kept and visit.url not in hidden
     }
     fetched = list(items.values())
     for item in fetched:
@@ -64,7 +64,9 @@ def gather(
         for link in () if item.media else links_of(item.visit):
             url = _arrival(link.target, redirects)
             if url not in items and url not in hidden and authority_of(url) in hosts:
-                items[url] = Item(item_id(site, url), url, link.link_kind in ("media", "embed"))
+                items[url] = Item(
+                    item_id(site, url), url, url in media or link.link_kind in ("media", "embed")
+                )
             if target := (items[url].id if url in items else elsewhere.get(url)):
                 item.links.append((target, link.href, link.target))
     starts = [items[url] for url in roots if url in items and items[url].visit]

@@ -32,7 +32,10 @@
 
   <xsl:template name="contents">
     <ul>
-      <xsl:apply-templates select="document | media"/>
+      <xsl:apply-templates select="document | media">
+        <xsl:sort select="@source"/>
+        <xsl:sort select="@name != 'index.html'"/>
+      </xsl:apply-templates>
       <xsl:apply-templates select="directory"/>
     </ul>
   </xsl:template>

@@ -27,7 +27,7 @@ AWKWARD = [
 ]
 PAGES = {
     A: "<title>Home &amp; &lt;b>\x01</title><a href=two></a><a href='./old#top'></a><img src='img/logo.png'>"
-    "<a href=unvisited></a><a href=private></a><a href='http://b.test/'></a><a href='http://c.test/'></a>",
+    "<a href=unvisited></a><a href=video></a><a href=private></a><a href='http://b.test/'></a><a href='http://c.test/'></a>",
     A + "one": "<a href=/></a>",
     A + "two": "<a href=one></a><a href=two/part></a>",
     A + "two/part": "<p>part",
@@ -43,6 +43,7 @@ def crawled(tmp_path_factory):
     headers = ("content-type", "text/html; charset=utf-8"), ("content-encoding", "gzip")
     captures = [Capture(url, WHEN, 200, headers, gzip.compress(page.encode())) for url, page in PAGES.items()]
     captures.append(Capture(A + "old", WHEN, 301, (("location", "/one"),), b""))
+    captures.append(Capture(A + "video", WHEN, 200, (), bytes(2000), cut="length"))
     folder.archive(RUN).mkdir(parents=True)
     documents = []
     with (folder.archive(RUN) / "a.warc.gz").open("wb") as archive:
@@ -101,7 +102,10 @@ def test_names_are_unaltered_and_plain_paths_are_kept(mirror):
 def test_links_follow_redirects_and_linkers_mirror_them(mirror):
     items = items_of(mirror)
     links = items[A].findall("link")
-    assert set(urls(links)) == {A + "two", A + "one", A + "img/logo.png", A + "unvisited", "http://b.test/"}
+    assert set(urls(links)) == {
+        "http://b.test/",
+        *(A + path for path in ["two", "one", "img/logo.png", "unvisited", "video"]),
+    }
     assert (links[1].get("origuri"), links[1].get("fulluri")) == ("./old#top", A + "old")
     for url, item in items.items():
         pointing = [source for source, other in items.items() if url in urls(other.findall("link"))]
@@ -110,7 +114,7 @@ def test_links_follow_redirects_and_linkers_mirror_them(mirror):
 
 def test_the_sites_own_pictures_and_unvisited_pages_are_referenced(mirror):
     referenced = {url: item.tag for url, item in items_of(mirror).items() if item.get("source") != "fetched"}
-    assert referenced == {A + "img/logo.png": "media", A + "unvisited": "document"}
+    assert referenced == {A + "img/logo.png": "media", A + "video": "media", A + "unvisited": "document"}
 
 
 def test_the_spine_reads_like_a_book(mirror):
@@ -129,7 +133,7 @@ def test_without_the_archive_the_snapshots_links_are_used(crawled, folder, tmp_p
     shutil.copytree(crawled.root / "snapshots", folder.root / "snapshots")
     messages = []
     export_hierarchy(folder, RUN, tmp_path / "a.xml", messages.append)
-    assert urls(items_of(tmp_path / "a.xml")[A].findall("link")) == [A + "one", A + "two"]
+    assert urls(items_of(tmp_path / "a.xml")[A].findall("link")) == [A + "one", A + "two", A + "video"]
     assert "is missing" in messages[0]
 
 
