@@ -16,7 +16,7 @@ from survey.urls import normalise, site_of
 
 _Seed = tuple[int, str, str]  # line number, address as written, group
 
-_QUOTES = "\"'“”‘’<> \t\xa0"
+_QUOTES = "\"'“”‘’ \t\n\xa0"
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _SCHEME = re.compile(r"https?://(?!/)", re.IGNORECASE)
 # A lone word is far more often prose than a host, so without a scheme it needs a dot or a port.
@@ -77,7 +77,9 @@ def _root(line: int, address: str) -> tuple[str, bool]:
         url = normalise(f"{'https' if bare else 'http'}://{address}")
     elif re.match(r"[\w+.-]+://(?!/)|file:|mailto:", address):
         raise _BadLine(line, f"{address[:80]!r} cannot be surveyed: only http and https URLs can")
-    if url is None or " " in address:
+    elif not address:
+        raise _BadLine(line, "this row has no URL. Fill it in, or remove the row")
+    if url is None or " " in address or "\n" in address:
         raise _BadLine(
             line,
             f"{address[:80]!r} is not a URL or a host name. Write it like https://example.org/, "
@@ -153,7 +155,7 @@ def _words(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _cells(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in rows:
             cells = [(_COMMENT.sub("", cell) if "#" in cell else cell).strip(_QUOTES) for cell in row]

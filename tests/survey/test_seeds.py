@@ -33,7 +33,9 @@ def read(tmp_path_factory):
         "Our sites, 2027;;\n;;\nName;Category;URL\nA.com;news;https://a.org/\nB, Ltd;open data;http://b.org/feed",
         "Sites\nAdresse,Sparte\nhttps://a.org/,news\nhttp://b.org/feed,open data\n",
         "name\turl\tgroup\nThe A\thttps://a.org/\tnews\nB\thttp://b.org/feed\topen data\n",
-        'url,note,group\nhttps://a.org/,"caf\xe9\nbar",news\nhttp://b.org/feed,,open data'.encode("cp1252"),
+        'url,note,group\nhttps://a.org/,"caf\xe9\nbar",news\nhttp://b.org/feed,,"open\ndata"'.encode(
+            "cp1252"
+        ),
         """<?xml version="1.0"?><opml><body><outline text="news"><outline xmlUrl="https://a.org/"/></outline>
         <outline title="open data"><outline xmlUrl="http://b.org/feed" htmlUrl="http://c.org/"/></outline>
         </body></opml>""",
@@ -87,6 +89,7 @@ def test_the_order_of_lines_makes_no_difference(read, lines):
         ("please survey these\na.org", "line 1: 'please survey these' is not a URL"),
         ("a.org news\n\nWell, that is all.", "line 3: .* not a URL"),
         ("url,group\nexample,news\na.org,news", "line 2: 'example' is not a URL"),
+        ("name,url\nA,a.org\nB,", "line 3: this row has no URL"),
         ("me@a.org", "line 1: .* not a URL"),
         ("a.org:99999", "line 1: .* not a URL"),
         ("http://a.org/ http://b.org/", "line 1: there are two URLs"),
