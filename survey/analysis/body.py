@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import brotli
 from isal import isal_zlib
+from isal.igzip_lib import IsalError
 
 from survey.analysis.limits import MAX_BYTES
 from survey.records import Capture
@@ -45,13 +46,13 @@ def inflate(capture: Capture, limit: int = MAX_BYTES) -> tuple[bytes, bool]:
     for coding in reversed(codings) if body else ():
         try:
             body, ended = _INFLATERS[coding](body, limit + 1)
-        except (isal_zlib.error, brotli.error, zstd.ZstdError) as error:
+        except (IsalError, brotli.error, zstd.ZstdError) as error:
             raise WrongEncoding(f"its Content-Encoding is {coding}, but the body is not") from error
         whole &= ended
     if body.startswith(_GZIP):  # a file that is itself compressed, such as .xml.gz or .svgz
         try:
             body, ended = _gunzip(body, limit + 1)
-        except isal_zlib.error as error:
+        except IsalError as error:
             raise WrongEncoding("it is a damaged gzip file") from error
         whole &= ended
     return body[:limit], whole and len(body) <= limit
@@ -72,7 +73,7 @@ def is_binary(body: bytes) -> bool:
     if _WIDE_TEXT.match(start) or _MARKUP.match(start):
         return False
     # A stray control character is common in text. Compressed data has one in every ten bytes.
-    return len(start) - len(start.translate(None, _CONTROLS)) > len(start) / 50
+    return len(start) - len(start.translate(None, _CONTROLS)) > 1 + len(start) / 50
 
 
 def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:

@@ -38,8 +38,6 @@ def analyse(source: Source, form: Form, findings: Findings) -> bool:
     for prefix, namespace in mentions:
         if namespace and not (findings.has("xml", namespace) or findings.has("tag", namespace)):
             findings.declare("text", namespace, prefix)
-    if findings.uses(RDDL) and findings.root_element == "html":
-        findings.relate("isDescriptionOf", findings.links.base)  # RDDL is served at the namespace's own URI
     if findings.statements:
         meaning.read(findings)
     return True
@@ -87,6 +85,9 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
     page_links.read(source, page, findings)
     if tree:
         links.read_attributes(tree, findings)
+    if findings.uses(RDDL):  # such a page is served at the URI of the namespace that it describes
+        base = findings.links.base
+        findings.relate("isDescriptionOf", links.bases(base)(tree.root) if tree else base)
     rdfa.read(page, findings)
     microdata.read(page, findings)
     islands.read(source, page, findings)

@@ -22,9 +22,16 @@ _STRENGTH: dict[LinkKind, int] = {
 }
 _ANNOUNCED = _STRENGTH["schema"]
 
-_MEDIA_EXTENSIONS = frozenset(
-    ["apng", "avif", "bmp", "gif", "heic", "ico", "jp2", "jpe", "jpeg", "jpg", "png", "psd", "tif", "tiff", "webp", "css", "js", "mjs", "wasm", "swf", "webmanifest", "eot", "otf", "ttf", "woff", "woff2", "3gp", "aac", "aif", "aiff", "avi", "flac", "flv", "m3u", "m3u8", "m4a", "m4b", "m4v", "mid", "mkv", "mov", "mp3", "mp4", "mpeg", "mpg", "oga", "ogg", "ogv", "opus", "ra", "ram", "rm", "srt", "vtt", "wav", "webm", "wma", "wmv", "7z", "apk", "bin", "bz2", "deb", "dmg", "exe", "gz", "img", "iso", "jar", "kmz", "msi", "pkg", "rar", "rpm", "tar", "tgz", "torrent", "whl", "xz", "z", "zip", "zst", "bib", "csv", "djvu", "doc", "docx", "dvi", "eps", "epub", "ics", "mobi", "odp", "ods", "odt", "parquet", "pdf", "pps", "ppsx", "ppt", "pptx", "ps", "ris", "rtf", "tsv", "vcf", "xls", "xlsm", "xlsx"]
-)
+_MEDIA = """
+    apng avif bmp gif heic ico jp2 jpe jpeg jpg png psd tif tiff webp
+    css js mjs wasm swf webmanifest eot otf ttf woff woff2
+    3gp aac aif aiff avi flac flv m3u m3u8 m4a m4b m4v mid mkv mov mp3 mp4 mpeg mpg oga ogg ogv opus ra ram rm
+    srt vtt wav webm wma wmv
+    7z apk bin bz2 deb dmg exe gz img iso jar kmz msi pkg rar rpm tar tgz torrent whl xz z zip zst
+    bib csv djvu doc docx dvi eps epub ics mobi odp ods odt parquet pdf pps ppsx ppt pptx ps ris rtf tsv vcf
+    xls xlsm xlsx
+"""
+_MEDIA_EXTENSIONS = frozenset(_MEDIA.split())
 _PACKED_MARKUP = re.compile(r"\.(?:xml|rdf|owl|svg|rss|atom|ttl|nt)\.gz$|sitemap[^/]*$", re.I)
 _HANDLE = re.compile(r"hdl:/*|info:hdl/", re.I)
 _OAI_ENDPOINT = re.compile(

@@ -11,10 +11,11 @@ _FEED_TYPE = re.compile(r"(?:application|text)/(?:x[.-])?(?:rss|atom)(?:\+xml)?$
 _METADATA_TYPE = re.compile(r"[/+]xml$|/(?:x-)?turtle$|/n-triples$|[/+]n3$|/(?:ld|activity)\+json$|/rdf$")
 _MEDIA_TYPE = re.compile(r"(?:image|audio|video|font)/(?!svg)|text/cs[sv]|.*(?:script|pdf|zip|msword|flash)")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
-_METADATA = frozenset(("meta", "metadata", "describedby", "foaf", "resourcemap", LOM[0]))
+_METADATA = frozenset(("meta", "metadata", "describedby", "foaf", "resourcemap"))
 _ASSETS = frozenset(("stylesheet", "enclosure", "image_src", "preload", "modulepreload", "manifest"))
-_NAVIGATION = frozenset(
-    ["alternate", "appendix", "archives", "author", "canonical", "chapter", "contents", "copyright", "first", "glossary", "help", "home", "index", "last", "license", "next", "prev", "previous", "related", "replies", "search", "section", "start", "subsection", "toc", "top", "up", "via"]
+_NAVIGATION = re.compile(
+    "alternate|appendix|archives|author|canonical|chapter|contents|copyright|first|glossary|help|home|index"
+    "|last|license|next|prev|previous|related|replies|search|section|start|subsection|toc|top|up|via"
 )
 _ENDPOINTS = frozenset(("pingback", "webmention", "hub", "edit", "service", "service.post", "service.edit"))
 
@@ -43,11 +44,9 @@ def kind_of_link(rel: str | None, content_type: str | None, href: str) -> LinkKi
     if "feed" in relations or _FEED_TYPE.match(media_type):
         own = not relations or relations & {"alternate", "feed", "self", "service.feed"}
         return "feed" if own else "page"
-    if _METADATA_TYPE.search(media_type) or (relations & _METADATA and not media_type):
+    if _METADATA_TYPE.search(media_type) or LOM[0] in relations or (relations & _METADATA and not media_type):
         return "metadata"
-    if LOM[0] in relations:
-        return "metadata"
-    return "page" if relations & _NAVIGATION and "json" not in media_type else None
+    return "page" if any(map(_NAVIGATION.fullmatch, relations)) and "json" not in media_type else None
 
 
 def kind_of_image(href: str) -> LinkKind:

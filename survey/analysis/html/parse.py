@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from operator import attrgetter
+from typing import cast
 
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -43,7 +44,9 @@ def _may_have_a_huge_tag(text: bytes) -> bool:
 
 def _check_shape(text: bytes) -> None:
     """lexbor is quadratic in depth and in attributes, and cannot be stopped. libxml2 can be."""
-    parser = etree.HTMLParser(target=_Shape(), encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(
+        target=cast("etree.ParserTarget[None]", _Shape()), encoding="utf-8", huge_tree=True
+    )
     for at in range(0, len(text), _STRETCH):
         parser.feed(text[at : at + _STRETCH])
     parser.close()

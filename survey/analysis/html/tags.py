@@ -59,7 +59,7 @@ def _is_declaration(name: str) -> bool:
 
 
 def _spellings(source: Source, prefixes: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
-    """What may be prefixed elements and attributes: from each name in lower case, its local part as written."""
+    """What may be prefixed elements and attributes, in lower case, each with its local part as written."""
     elements: dict[str, str] = {}
     attributes: dict[str, str] = {}
     for pattern in map(_prefixed, prefixes) if len(prefixes) <= _FEW else [_ANY_PREFIXED]:

@@ -1,4 +1,4 @@
-"""What the statements of a document say of it: the namespaces it defines, its title, and where to look next."""
+"""What a document's statements say of it: the namespaces it defines, its title, and where to look next."""
 
 from collections import Counter
 
@@ -15,6 +15,7 @@ _SCHEMA_LANGUAGES = (
     "http://www.w3.org/2001/10/daml+oil#",
     "http://www.w3.org/TR/1999/PR-rdf-schema-19990303#",
 )
+_DEFINING = (f"{RDFS}subClassOf", f"{RDFS}subPropertyOf", f"{RDFS}domain", f"{RDFS}range", f"{OWL}inverseOf")
 _PREFERRED_NAMESPACE = "http://purl.org/vocab/vann/preferredNamespaceUri"
 _KNOWS = "http://xmlns.com/foaf/0.1/knows"
 _TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title", f"{RDFS}label")
@@ -24,16 +25,20 @@ def read(findings: Findings) -> None:
     statements = findings.statements
     classes = {s.object: _schema_class(s.object) for s in statements if s.predicate == _TYPE}
     typed = [(s.subject, classes[s.object]) for s in statements if s.predicate == _TYPE]
-    ontologies = {subject for subject, name in typed if name == "Ontology"}
-    terms = {subject for subject, name in typed if name.endswith(("Class", "Property")) and subject[0] != "_"}
+    imported = {s.object for s in statements if s.predicate == f"{OWL}imports"}
+    ontologies = {subject for subject, name in typed if name == "Ontology"} - imported
+    terms = {subject for subject, name in typed if name.endswith(("Class", "Property"))}
+    terms.update(s.subject for s in statements if s.predicate in _DEFINING)
+    terms = {term for term in terms if not term.startswith("_:")}
     for namespace in _defined(statements, terms, ontologies | {findings.links.base}):
         findings.relate("isSchemaFor", namespace)
-    # What is to be seen about an acquaintance or about a term is somebody else's document.
-    others = terms | ontologies | {s.object for s in statements if s.predicate == _KNOWS}
+    acquaintances = {s.object for s in statements if s.predicate == _KNOWS}
     for statement in statements:
         if statement.object_kind == "iri":
             if statement.predicate == f"{RDFS}seeAlso":
-                findings.links.add(statement.object, "page" if statement.subject in others else "metadata")
+                # A schema's further reading, and an acquaintance's profile, are other people's documents.
+                own = not terms and statement.subject not in acquaintances
+                findings.links.add(statement.object, "metadata" if own else "page")
             elif statement.predicate == f"{OWL}imports":
                 findings.links.add(statement.object, "schema")
     if findings.kind in ("rdf", "turtle", "n-triples", "json-ld"):

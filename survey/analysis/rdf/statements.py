@@ -9,14 +9,16 @@ from lxml import etree
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_STATEMENTS, OverLimit
-from survey.analysis.namespaces import RDF, XML, XSD
+from survey.analysis.namespaces import RDF, XHTML, XML, XSD, is_iri
 from survey.analysis.source import Source
+from survey.analysis.xml.links import bases
 from survey.analysis.xml.parse import Element, Tree, name_of
 from survey.records import Statement
 
 Format = Literal["application/rdf+xml", "text/turtle", "application/ld+json"]
 
 _PLAIN = (f"{XSD[0]}#string", f"{RDF}langString")
+_NO_LANGUAGE = "x-none"  # stands in for xml:lang="", which pyoxigraph refuses
 _IRI_SAFE = "%/:?#@!$&'()*+,;=~"
 _N_TRIPLES = re.compile(rb"(?:\s++|#[^\n]*+)*+[<_]")
 # RDF/XML §6.1.4 lets old documents leave the prefix off these.
@@ -52,7 +54,7 @@ def collect_element(source: Source, element: Element, findings: Findings) -> Non
             findings.rdf_error or f"its RDF element is in the namespace {namespace!r}, not RDF's"
         )
         return
-    _modernise(element)
+    _modernise(element, findings.links.base)
     collect(
         source, etree.tostring(element, encoding="utf-8", with_tail=False), "application/rdf+xml", findings
     )
@@ -82,7 +84,8 @@ def collect(source: Source, data: bytes, format: Format, findings: Findings) -> 
             subject, predicate, value = name(quad.subject), quad.predicate.value, quad.object
             if isinstance(value, rdf.Literal):
                 datatype = None if value.datatype.value in _PLAIN else value.datatype.value
-                statement = Statement(subject, predicate, value.value, "literal", datatype, value.language)
+                language = None if value.language == _NO_LANGUAGE else value.language
+                statement = Statement(subject, predicate, value.value, "literal", datatype, language)
             elif isinstance(value, rdf.Triple):  # RDF 1.2; no column can hold it
                 continue
             else:
@@ -109,12 +112,13 @@ def _as_iri(url: str) -> str:
     return f"{scheme}://{authority}{slash}{quote(re.sub('%(?![0-9a-fA-F]{2})', '%25', path), safe=_IRI_SAFE)}"
 
 
-def _modernise(root: Element) -> None:
-    """Rewrite what older RDF/XML allowed and pyoxigraph refuses or drops."""
+def _modernise(root: Element, url: str) -> None:
+    """Rewrite what RDF/XML allows, or once allowed, and pyoxigraph refuses or drops."""
+    base_of = bases(url)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction, etree.Entity)
     for element in root.iter("*"):
         for name in element.keys():  # noqa: SIM118 (a copy, as the attributes change)
-            if name in _UNPREFIXED and not _is_literal(element):
+            if name in _UNPREFIXED and name_of(element)[0] != XHTML:  # XHTML is within a literal
                 element.set(f"{{{RDF}}}{name}", element.attrib.pop(name))
                 name = f"{{{RDF}}}{name}"
             if name in _IRI_ATTRIBUTES:
@@ -123,8 +127,6 @@ def _modernise(root: Element) -> None:
             elif name == f"{{{RDF}}}parseType" and element.get(name) == "daml:collection":
                 element.set(name, "Collection")
             elif name == f"{{{XML}}}lang" and not element.get(name):
-                del element.attrib[name]
-
-
-def _is_literal(element: Element) -> bool:
-    return name_of(element)[0] == "http://www.w3.org/1999/xhtml"
+                element.set(name, _NO_LANGUAGE)
+            elif name == f"{{{XML}}}base" and not is_iri(element.get(name, "")):
+                element.set(name, _as_iri(base_of(element)))

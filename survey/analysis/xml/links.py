@@ -29,12 +29,17 @@ def read_attributes(tree: Tree, findings: Findings) -> None:
     _follow(tree, {}, findings)
 
 
+def bases(url: str) -> Callable[[Element], str]:
+    """A function from an element of the document at `url` to its base URL, by XML Base."""
+    return inherited(url, _base_within, Element.getparent)
+
+
 def _follow(tree: Tree, readers: dict[str, Callable[[Element], Found]], findings: Findings) -> None:
     links = findings.links
     attributed = any(name in tree.attributes for name in (_XLINK_HREF, *_LOCATION_PAIRS, *_LOCATIONS))
     if not (readers or attributed):
         return
-    base_of = inherited(links.base, _base_within, Element.getparent)
+    base_of = bases(links.base)
     rebased = _BASE in tree.attributes
     for element in tree.root.iter("*") if attributed or len(readers) > 50 else tree.root.iter(*readers):
         reader = readers.get(str(element.tag))

@@ -77,9 +77,13 @@ def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
     if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
         require_within(MAX_XML_ELEMENTS, source.utf8.count(b"<") - source.utf8.count(b"</"), "elements")
-    charset = _known(source.charset)
-    # What is left of a cut document is not judged, so its text will do.
-    data, charset = (source.body, charset) if source.whole else (source.utf8, "utf-8")
+    data, charset = source.body, source.charset
+    # What is left of a cut document is not judged, so its text will do. So will that of an encoding
+    # that libxml2 lacks, provided that decoding had nothing to repair.
+    if not source.whole or (not _is_known(source.label) and "\ufffd".encode() not in source.utf8):
+        data, charset = source.utf8, "utf-8"
+    elif not _is_known(charset):
+        return None, f"line 1: Invalid bytes in character encoding {charset}"
     tree, error = parse(data, charset, whole=source.whole)
     if (tree or (error and error.type_name == _UNBOUND)) and b"<!ENTITY" in source.utf8:
         tree = _with_entities(data, charset) or tree
@@ -156,10 +160,9 @@ def _with_entities(data: bytes, charset: str | None) -> Tree | None:
     return parse(etree.tostring(tree.root))[0] if tree else None
 
 
-def _known(charset: str | None) -> str | None:
-    """A browser ignores a charset that it does not know."""
+def _is_known(encoding: str | None) -> bool:
     try:
-        etree.XMLParser(encoding=charset)
+        etree.XMLParser(encoding=encoding)
     except LookupError:
-        return None
-    return charset
+        return False
+    return encoding != "utf-32"  # its byte-order mark is recognised only when it is not fed in pieces

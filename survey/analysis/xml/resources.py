@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import cast
 
 from lxml import etree
@@ -41,7 +42,7 @@ def read(tree: Tree, findings: Findings) -> None:
 
 def _relax_ng(root: Element) -> Iterator[str | None]:
     """The namespaces of the elements that it names (RELAX NG §4.9 and §4.10)."""
-    default_at = inherited("", lambda element, outer: element.get("ns", outer), Element.getparent)
+    default_at = inherited("", _default_within, Element.getparent)
     yield root.get("ns")
     for element, scope in _with_prefixes(root):
         if element.tag == f"{{{RELAX_NG}}}element":
@@ -51,15 +52,16 @@ def _relax_ng(root: Element) -> Iterator[str | None]:
                     yield scope.get(name.partition(":")[0]) if ":" in name else default_at(holder)
 
 
+def _default_within(element: Element, outer: str) -> str:
+    return element.get("ns", outer)
+
+
 def _transformed(root: Element) -> Iterator[str | None]:
     """The namespaces that its patterns and expressions select, and those of the names that it writes."""
     extensions: set[str | None] = set()
     aliases: dict[str | None, str | None] = {}
     found: set[str | None] = set()
-    # At the top level, an element of another namespace is data or documentation (XSLT 1.0 §2.2).
-    is_data = inherited(
-        False, lambda element, outer: outer or _is_top_level_data(element, root), Element.getparent
-    )
+    is_data = inherited(False, partial(_is_data, root), Element.getparent)
     for element, scope in _with_prefixes(root):
         namespace, local = name_of(element)
         listed = element.get("extension-element-prefixes", "")
@@ -85,10 +87,11 @@ def _transformed(root: Element) -> Iterator[str | None]:
     return (aliases.get(namespace, namespace) for namespace in found if namespace)
 
 
-def _is_top_level_data(element: Element, root: Element) -> bool:
+def _is_data(root: Element, element: Element, within_data: bool) -> bool:
+    """At the top level, an element of another namespace is data or documentation (XSLT 1.0 §2.2)."""
     namespace, local = name_of(element)
     foreign = namespace not in XSLT and local != "function"  # EXSLT defines functions at the top level
-    return foreign and element.getparent() is root and name_of(root)[0] in XSLT
+    return within_data or (foreign and element.getparent() is root and name_of(root)[0] in XSLT)
 
 
 def _with_prefixes(root: Element) -> Iterator[tuple[Element, dict[str, str | None]]]:
