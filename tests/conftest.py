@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from survey.store.folder import DataFolder
+from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -12,6 +13,13 @@ settings.load_profile("seeded")
 @pytest.fixture
 def folder(tmp_path):
     return DataFolder(tmp_path / "data")
+
+
+@pytest.fixture
+def web():
+    web = Web()
+    yield web
+    web.close()
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,8 @@ from survey.store.folder import DataFolder, replacing, run_date
 from survey.store.snapshots import FORMAT_VERSION, connect, literal
 from survey.urls import domain_of, host_in
 
+Statuses = dict[str, tuple[str, str | None]]  # each site's status and detail
+
 _MEMORY_LIMIT = "1GB"  # DuckDB spills the rest to disk
 _USUAL_LINE_LIMIT = 16 * 2**20
 
@@ -25,7 +27,7 @@ def seal(
     run: Run,
     sites: Sequence[Site],
     parts: Sequence[Path],
-    verdict: Callable[[dict[str, str]], None] | None = None,
+    verdict: Callable[[Statuses], None] | None = None,
 ) -> Path:
     """Write the snapshot, which appears whole or not at all.
 
@@ -43,7 +45,7 @@ def seal(
                 db.execute(f"ATTACH {literal(draft)} AS snapshot (STORAGE_VERSION 'v1.0.0'); USE snapshot")
                 _fill(db, run, _write_sites(sites, scratch), parts)
                 if verdict:
-                    verdict(dict(db.execute("SELECT site, status FROM sites").fetchall()))
+                    verdict(dict(db.execute("SELECT site, (status, detail) FROM sites").fetchall()))
                 db.execute("CHECKPOINT snapshot; USE memory; DETACH snapshot")
             draft.chmod(draft.stat().st_mode & 0o444)
     except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:

@@ -1,0 +1,136 @@
+"""A pass: jobs are dealt out to shards by domain, the shards run, and their notes come back."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from survey.crawl.errands import domain_asked_next
+from survey.crawl.journal import notes_of
+from survey.crawl.network import Network
+from survey.crawl.notes import Errand, ErrandReport, Orders, Pace, Pointer, RobotsFile, SiteJob, SiteReport
+from survey.crawl.progress import State, marking
+from survey.crawl.robots_file import robots_url
+from survey.crawl.shard import Shard, Stage
+from survey.crawl.work import Work
+from survey.urls import domain_of, host_of
+
+# Calls `crawl_shard` on each, side by side if it can, and returns when all have.
+RunShards = Callable[[Sequence[Shard]], None]
+
+
+@dataclass
+class Passes:
+    """Runs one pass after another. A restart goes through the same passes, and skips the finished ones."""
+
+    work: Work
+    network: Network
+    workers: int
+    run_shards: RunShards
+    quiet_since: float
+    closing: bool
+    round: int = 0
+    number: int = 0
+    paces: dict[str, Pace] = field(default_factory=dict)
+    robots: dict[str, RobotsFile] = field(default_factory=dict)
+
+    def errands(self, stage: Stage, errands: Sequence[Errand]) -> list[ErrandReport]:
+        """Run errands to their ends, with a further pass for each step into another domain."""
+        reports: list[ErrandReport] = []
+        while errands:
+            fetched = {url: pointer for report in reports for url, pointer in report.documents.items()}
+            latest = [
+                report
+                for report in self._run(stage, errands, (), fetched)
+                if isinstance(report, ErrandReport)
+            ]
+            latest.sort(key=lambda report: (report.position, report.site))
+            errands = [report.onward for report in latest if report.onward]
+            reports += latest
+        return reports
+
+    def sites(self, jobs: Sequence[SiteJob]) -> list[SiteReport]:
+        return [report for report in self._run("crawl", (), jobs, {}) if isinstance(report, SiteReport)]
+
+    def mark(self, stage: str, sites: Iterable[str], state: State) -> None:
+        self.number += 1
+        marking(stage, sites, state).save(self.work.progress / f"{self.number:04}-{state}.json")
+
+    def _run(
+        self, stage: Stage, errands: Sequence[Errand], sites: Sequence[SiteJob], fetched: dict[str, Pointer]
+    ) -> list[ErrandReport | SiteReport]:
+        self.number += 1
+        name = f"passes/{self.number:04}"
+        count = self.work.decided(f"{name}-shards", int, lambda: self.workers)
+        dealt = self._deal(errands, sites, fetched, count)
+        shards = [
+            Shard(
+                self.work, self.round, self.number, stage, index, len(sites), self.quiet_since, self.closing
+            )
+            for index in range(len(dealt))
+        ]
+        if shards and not self.work.has(f"{name}-done"):
+            for shard, orders in zip(shards, dealt, strict=True):
+                self.work.write(f"orders/{shard.name}", orders)
+            self.run_shards(shards)
+            self.work.write(f"{name}-done", True)
+        reports = []
+        for note in (note for shard in shards for note in notes_of(shard.part)):
+            if isinstance(note, Pace):
+                self.paces[note.host] = note
+            elif isinstance(note, RobotsFile):
+                self.robots[note.url] = note
+            else:
+                reports.append(note)
+        return reports
+
+    def _deal(
+        self, errands: Sequence[Errand], sites: Sequence[SiteJob], fetched: dict[str, Pointer], count: int
+    ) -> list[Orders]:
+        """The orders of each shard that has work. A domain, and a site's several domains, go to one shard."""
+        needs = [{domain_asked_next(errand)} for errand in errands] + [job.scope.domains for job in sites]
+        owners = _owners(needs, count)
+        dealt = [Orders(self.network) for _ in set(owners.values())]
+        for errand in errands:
+            orders = dealt[owners[domain_asked_next(errand)]]
+            orders.errands.append(errand)
+            self._add_robots(orders, robots_url(errand.lead.url))
+        for job in sites:
+            dealt[owners[min(job.scope.domains)]].sites.append(job)
+        for host, pace in self.paces.items():
+            if (index := owners.get(domain_of(host))) is not None:
+                dealt[index].paces.append(pace)
+        for url in self.robots:
+            if (index := owners.get(domain_of(host_of(url)))) is not None:
+                self._add_robots(dealt[index], url)
+        for url, pointer in fetched.items():
+            if (index := owners.get(domain_of(host_of(url)))) is not None:
+                dealt[index].fetched[url] = pointer
+        return dealt
+
+    def _add_robots(self, orders: Orders, url: str | None) -> None:
+        while url and url in self.robots and url not in orders.robots:
+            orders.robots[url] = self.robots[url]
+            url = self.robots[url].redirects_to
+
+
+def _owners(needs: Sequence[set[str]], count: int) -> dict[str, int]:
+    """Spread the jobs, given as the domains that each needs, evenly over at most `count` shards."""
+    leaders: dict[str, str] = {}
+
+    def leader_of(domain: str) -> str:
+        while leaders.setdefault(domain, domain) != domain:
+            leaders[domain] = leaders[leaders[domain]]
+            domain = leaders[domain]
+        return domain
+
+    for domains in needs:
+        first, *others = sorted(map(leader_of, domains))
+        leaders.update(dict.fromkeys(others, first))
+    loads = [(0, index) for index in range(count)]
+    shard_of = {}
+    jobs = Counter(leader_of(min(domains)) for domains in needs)
+    for leader, load in sorted(jobs.items(), key=lambda item: (-item[1], item[0])):
+        total, shard_of[leader] = loads[0]
+        heapq.heapreplace(loads, (total + load, shard_of[leader]))
+    return {domain: shard_of[leader_of(domain)] for domain in leaders}

@@ -1,0 +1,118 @@
+"""robots.txt as RFC 9309 defines it, with `Crawl-delay` and `Sitemap`.
+
+The parsers on PyPI follow Google's dialect or the 1996 draft: they match agent names by prefix, let
+`Allow: /index.html` open `/`, or end a group at a `Crawl-delay`. Each of those fetches what the RFC forbids.
+"""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
+
+TOKEN = "nssurvey"
+MAX_ROBOTS_BYTES = 500 * 1024  # RFC 9309 §2.5
+
+# §2.3.1.5 asks for every rule that can be parsed, so a missing colon and the usual typos are forgiven.
+_LINE = re.compile(
+    r"[ \t]*(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|(?P<disallow>d[ias]{3,4}ll?[oa]w)"
+    r"|(?P<delay>crawl[- ]?delay)|(?P<sitemap>site-?map))(?:[ \t]*:|[ \t]+)",
+    re.IGNORECASE,
+)
+_AGENT = re.compile(r"\*(?!\S)|[a-z_-]*")  # §2.2.1: of `nssurvey/1.0`, the product token counts
+_KEPT_ESCAPE = re.compile(r"%(2f|3f|25)", re.IGNORECASE)  # unescaped, these would mean something else
+
+
+class Rule(NamedTuple):
+    length: int
+    allow: bool
+    start: str
+    pieces: tuple[str, ...]  # what follows each `*`
+    anchored: bool
+
+    def matches(self, path: str) -> bool:
+        if not path.startswith(self.start):
+            return False
+        at = len(self.start)
+        for piece in self.pieces:
+            if (at := path.find(piece, at)) < 0:
+                return False
+            at += len(piece)
+        return not self.anchored or at == len(path) or (bool(self.pieces) and path.endswith(self.pieces[-1]))
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    """What one robots.txt says to this crawler."""
+
+    rules: tuple[Rule, ...] = ()  # §2.2.2: the longest first, and `Allow` before an equal `Disallow`
+    crawl_delay: float = 0
+    sitemaps: tuple[str, ...] = ()
+    _starts: tuple[str, ...] = ()
+
+    def allows(self, url: str) -> bool:
+        if not self._starts:
+            return True
+        path = _comparable(url[url.index("/", 8) :])
+        if not path.startswith(self._starts) or path == "/robots.txt":
+            return True
+        return next((rule.allow for rule in self.rules if rule.matches(path)), True)
+
+
+def parse_robots(text: str, token: str = TOKEN) -> Robots:
+    rules: dict[str, set[Rule]] = {}
+    delays: dict[str, float] = {}
+    sitemaps = []
+    group: set[str] = set()  # of `token` and `*`, those that the current group names
+    last_named: set[str] = set()  # ... in its last run of agent lines, which a delay is meant for
+    previous = ""
+    has_rules = False
+    for line in re.split("[\r\n]+", text):
+        if not (match := _LINE.match(line)):
+            continue
+        field, value = match.lastgroup or "", line[match.end() :].partition("#")[0].strip(" \t")
+        if field == "agent":
+            if has_rules:
+                group, has_rules = set(), False
+            if previous != "agent":
+                last_named = set()
+            for agent in {token, "*"} & {_AGENT.findall(value.lower())[0]}:
+                group.add(agent)
+                last_named.add(agent)
+                rules.setdefault(agent, set())
+        elif field == "sitemap":
+            sitemaps.append(value)
+        elif field == "delay":
+            for agent in last_named:
+                delays[agent] = max(delays.get(agent, 0), _seconds(value))
+        else:
+            has_rules = True
+            for agent in group if value else ():
+                rules[agent].add(_rule(value, allow=field == "allow"))
+        previous = field
+    agent = token if token in rules else "*"
+    ours = tuple(sorted(rules.get(agent, ()), reverse=True))
+    starts = tuple({rule.start for rule in ours if not rule.allow})
+    return Robots(ours, delays.get(agent, 0), tuple(sitemaps), starts)
+
+
+def _rule(pattern: str, *, allow: bool) -> Rule:
+    anchored = pattern.endswith("$")
+    start, *pieces = map(_comparable, pattern.removesuffix("$").split("*"))
+    length = len("*".join([start, *pieces]).encode()) + anchored
+    return Rule(length, allow, start, tuple(pieces), anchored)
+
+
+def _comparable(path: str) -> str:
+    """§2.2.2: a path and a rule match however either is percent-encoded."""
+    if "%" not in path:
+        return path
+    return unquote(_KEPT_ESCAPE.sub(lambda escape: f"%25{escape[1].upper()}", path))
+
+
+def _seconds(value: str) -> float:
+    try:
+        seconds = float(value.replace(",", "."))
+    except ValueError:
+        return 0
+    return seconds if math.isfinite(seconds) else 0

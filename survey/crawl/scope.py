@@ -1,0 +1,53 @@
+"""Which URLs belong to a site."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from survey.records import FoundBy
+from survey.settings import Unit
+from survey.urls import authority_of, domain_of, host_of
+
+
+class Scope(Struct, frozen=True, gc=False):
+    """URL prefixes: where a site's pages are, and where their feeds, pictures and schemas may be."""
+
+    pages: tuple[str, ...]
+    others: tuple[str, ...]
+
+    def holds(self, url: str, found_by: FoundBy) -> bool:
+        return url.startswith(self.pages if found_by == "page" else self.others)
+
+    @property
+    def hosts(self) -> set[str]:
+        return set(map(host_of, self.others))
+
+    @property
+    def domains(self) -> set[str]:
+        return set(map(domain_of, self.hosts))
+
+
+def scope_of(arrivals: Iterable[tuple[str, str]], unit: Unit) -> Scope:
+    """The scope of a site whose roots arrived like this, as (root, where it arrived)."""
+    pages: set[str] = set()
+    hosts: set[str] = set()
+    for root, arrival in arrivals:
+        written = _path(root)
+        for url in (root, arrival):
+            path = _path(url)
+            if unit == "root" and not written.endswith("/"):
+                confined = path.removesuffix("/") + "/"  # `/alice` holds `/alice/…`; a feed holds nothing
+            elif written.endswith("/") and written != "/":
+                confined = (
+                    path[: path.rindex("/") + 1] if "." in path.rpartition("/")[2] else path.rstrip("/") + "/"
+                )
+            else:
+                confined = "/"
+            for scheme in ("http", "https"):
+                hosts.add(f"{scheme}://{authority_of(url)}/")
+                pages.add(f"{scheme}://{authority_of(url)}{confined}")
+    return Scope(tuple(sorted(pages)), tuple(sorted(hosts if unit == "host" else pages)))
+
+
+def _path(url: str) -> str:
+    return url[url.index("/", 8) :].partition("?")[0]

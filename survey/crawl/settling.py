@@ -1,0 +1,79 @@
+"""The settle stage's conclusions: where each site's roots arrive, and so what its crawl covers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from survey.crawl.allowance import budget_of
+from survey.crawl.notes import Errand, ErrandReport, Lead, Pace, Pointer, SiteJob
+from survey.crawl.redirects import MAX_REDIRECTS
+from survey.crawl.scope import scope_of
+from survey.records import Site
+from survey.settings import Settings, Unit
+from survey.urls import host_of, site_of
+
+CHAIN = MAX_REDIRECTS + 1  # the positions that one errand's documents can take
+
+
+@dataclass
+class Settled:
+    documents: dict[str, Pointer] = field(default_factory=dict)
+    arrivals: dict[str, str] = field(default_factory=dict)  # where a root led, if that was analysed
+    ends: dict[int, str] = field(default_factory=dict)  # the last URL of each root, analysed or not
+
+
+def root_errands(sites: Iterable[Site]) -> list[Errand]:
+    return [
+        Errand(site.site, index * CHAIN, Lead(root, "root", None), bare=root in site.bare_roots)
+        for site in sites
+        for index, root in enumerate(site.roots)
+    ]
+
+
+def settle(sites: Mapping[str, Site], reports: Iterable[ErrandReport]) -> dict[str, Settled]:
+    settled: defaultdict[str, Settled] = defaultdict(Settled)
+    for report in reports:
+        outcome = settled[report.site]
+        outcome.documents |= report.documents
+        if report.documents and not report.onward:
+            outcome.ends[report.position] = last = next(reversed(report.documents))
+            if report.arrived:
+                outcome.arrivals[sites[report.site].roots[report.position // CHAIN]] = last
+    return dict(settled)
+
+
+def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) -> dict[str, str]:
+    """Give each place of arrival one owner, and return the sites that are left with none: the duplicates.
+
+    `owners` holds the claims of earlier sites, and gains these.
+    """
+    places = {
+        name: [site_of(url, unit) for _, url in sorted(one.ends.items())] for name, one in settled.items()
+    }
+    for name, own in places.items():
+        if name in own:
+            owners.setdefault(name, name)
+    for name in sorted(places):
+        for place in places[name]:
+            owners.setdefault(place, name)
+    return {name: owners[own[0]] for name, own in places.items() if own and name not in map(owners.get, own)}
+
+
+def site_jobs(
+    settled: Mapping[str, Settled], owners: Mapping[str, str], paces: Mapping[str, Pace], settings: Settings
+) -> list[SiteJob]:
+    """A job for each site that has an analysed root of its own."""
+    arrivals = {
+        name: [
+            (root, url) for root, url in one.arrivals.items() if owners[site_of(url, settings.unit)] == name
+        ]
+        for name, one in sorted(settled.items())
+    }
+    hosts = {name: {host_of(url) for _, url in own} for name, own in arrivals.items() if own}
+    sharing = Counter(host for own in hosts.values() for host in own)
+    jobs = []
+    for name, own in hosts.items():
+        documents = settled[name].documents
+        budget = min(budget_of(settings, len(documents), paces[host].delay, sharing[host]) for host in own)
+        jobs.append(SiteJob(name, scope_of(arrivals[name], settings.unit), budget, tuple(documents.values())))
+    return jobs

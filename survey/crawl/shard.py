@@ -1,0 +1,112 @@
+"""One shard's pass: the function that every stage runs, in a worker process or on a cluster."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import uvloop
+
+from survey.crawl.errands import Errands
+from survey.crawl.journal import Journal, notes_of
+from survey.crawl.notes import ErrandReport, Orders, Pace, RobotsFile, SiteJob
+from survey.crawl.progress import Tally
+from survey.crawl.site import SiteCrawl
+from survey.crawl.time_left import TimeLeft
+from survey.crawl.visitor import Recorder, Visitor, visiting
+from survey.crawl.work import Work
+from survey.store.parts import Part
+
+Stage = Literal["settle", "crawl", "off-site"]
+# Called with a site's name and its crawl, which it must await: Prefect's way in, for a task per site.
+SiteWrapper = Callable[[str, Callable[[], Awaitable[None]]], Awaitable[None]]
+
+OVERTAKEN = "the run was closed before it got here, because the next was due"
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Names one shard of one pass. Its orders are in the work folder."""
+
+    work: Work
+    round: int
+    number: int  # of the pass
+    stage: Stage
+    index: int
+    survey_size: int = 0  # the sites of the whole pass
+    quiet_since: float = 0  # Unix time of the last request of an earlier crawl
+    closing: bool = False  # request nothing, and record what is left as out of time
+
+    @property
+    def name(self) -> str:
+        return f"{self.number:04}-{self.stage}-{self.index}"
+
+    @property
+    def part(self) -> Path:
+        return self.work.parts / f"{self.name}.jsonl"
+
+
+def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
+    """Carry out a shard's orders, going on from wherever an earlier try stopped."""
+    archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
+    with Part(shard.part, archive) as part:
+        try:
+            uvloop.run(_crawl(shard, part, wrap_site))
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from None  # such as a full disk, which every site runs into
+
+
+async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None) -> None:
+    settings = shard.work.settings()
+    orders = shard.work.read(f"orders/{shard.name}", Orders)
+    tally = Tally(shard.stage)
+    journal = Journal(part, shard.round, tally)
+    recorder = Recorder(part.append, part.archive, shard.work.path)
+    quiet_for = 0 if part.resumed else time.time() - shard.quiet_since
+    async with visiting(settings, orders.network, recorder, max(quiet_for, 0)) as visitor:
+        visitor.stopped = OVERTAKEN if shard.closing else None
+        _catch_up(orders, part, visitor, tally)
+        time_left = TimeLeft(shard.stage, settings, orders, visitor.politeness, tally)
+
+        async def crawl_site(job: SiteJob) -> None:
+            crawl = SiteCrawl(job, visitor, journal).run
+            await (wrap_site(job.site, crawl) if wrap_site else crawl())
+            tally.site(job.site).state = "done"
+
+        def save_progress() -> None:
+            tally.seconds_left = time_left.seconds()
+            tally.save(shard.work.progress / f"{shard.name}.json")
+
+        async def keep_saving() -> None:
+            while True:
+                save_progress()
+                await asyncio.sleep(max(1, len(tally.sites) / 2000))
+
+        async with asyncio.TaskGroup() as group:
+            saving = group.create_task(keep_saving())
+            errands = Errands(visitor, journal, orders.fetched, off_site=shard.stage == "off-site")
+            jobs = [*map(errands.run, orders.errands), *map(crawl_site, orders.sites)]
+            if jobs:
+                await asyncio.wait([group.create_task(job) for job in jobs])
+            saving.cancel()
+        save_progress()
+
+
+def _catch_up(orders: Orders, part: Part, visitor: Visitor, tally: Tally) -> None:
+    """Take in what earlier passes, and an earlier try at this one, learnt; strike out finished jobs."""
+    visitor.robots_files.update(orders.robots)
+    done: set[tuple[str, int] | str] = set()
+    for note in [*orders.paces, *notes_of(part.path)]:
+        if isinstance(note, Pace):
+            visitor.politeness.recall(note)
+        elif isinstance(note, RobotsFile):
+            visitor.robots_files[note.url] = note
+        elif isinstance(note, ErrandReport):
+            done.add((note.site, note.position))
+        else:
+            done.add(note.site)
+            tally.site(note.site).state = "done"
+    orders.errands = [errand for errand in orders.errands if (errand.site, errand.position) not in done]
+    orders.sites = [job for job in orders.sites if job.site not in done]

@@ -1,0 +1,85 @@
+"""A crawl from beginning to end: settle, crawl and off-site, in one round or more.
+
+The first round takes every seed. When too many fail to seal the run, a further round takes those again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from survey.crawl.beyond import newcomers, off_site_errands
+from survey.crawl.network import network_for
+from survey.crawl.notes import SiteReport
+from survey.crawl.passes import Passes, RunShards
+from survey.crawl.quiet import crawling
+from survey.crawl.scope import Scope
+from survey.crawl.settling import claim, root_errands, settle, site_jobs
+from survey.crawl.work import Work
+from survey.records import Site
+from survey.settings import Settings
+
+_MOST_WAVES = 20  # of newcomers in a round; each takes as long as a whole crawl
+
+
+def crawl(work: Work, workers: int, run_shards: RunShards, *, closing: bool = False) -> list[Site]:
+    """Do whatever is left of a run's crawl, and return its sites. With `closing`, request nothing more."""
+    settings, seeds = work.settings(), work.seeds()
+    network = network_for(settings, seeds)
+    with crawling(work.folder) as quiet_since:
+        survey = _Survey(settings, Passes(work, network, workers, run_shards, quiet_since, closing))
+        survey.round(seeds)
+        while work.has(again := f"rounds/{survey.passes.round + 1}"):
+            survey.passes.round += 1
+            survey.round([survey.sites[name] for name in work.read(again, list[str])])
+    survey.passes.mark("sealing", survey.sites, "done")
+    return [site for _, site in sorted(survey.sites.items())]
+
+
+@dataclass
+class _Survey:
+    settings: Settings
+    passes: Passes
+    sites: dict[str, Site] = field(default_factory=dict)
+    owners: dict[str, str] = field(default_factory=dict)  # of the places where roots arrive
+    scopes: dict[str, Scope] = field(default_factory=dict)
+    reports: dict[str, SiteReport] = field(default_factory=dict)
+
+    def round(self, sites: Sequence[Site]) -> None:
+        self.passes.robots.clear()
+        for site in sites:
+            self.scopes.pop(site.site, None)
+            self.reports.pop(site.site, None)
+        self.owners = {place: owner for place, owner in self.owners.items() if owner in self.reports}
+        crawled = self._wave(sites)
+        for _ in range(_MOST_WAVES if self.settings.discover else 0):
+            if not (joining := self._newcomers()):
+                break
+            crawled += self._wave(joining)
+        self.passes.errands("off-site", off_site_errands(self.reports, self.scopes, crawled, self.settings))
+
+    def _wave(self, sites: Sequence[Site]) -> list[str]:
+        """Settle and crawl these sites, and return the names of those that had anything to crawl."""
+        passes, names = self.passes, {site.site for site in sites}
+        self.sites |= {site.site: site for site in sites}
+        passes.mark("settle", names, "waiting")
+        settled = settle(self.sites, passes.errands("settle", root_errands(sites)))
+        duplicates = claim(settled, self.owners, self.settings.unit)
+        for site in sites:
+            self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
+        jobs = site_jobs(settled, self.owners, passes.paces, self.settings)
+        self.scopes |= {job.site: job.scope for job in jobs}
+        passes.mark("crawl", names - self.scopes.keys(), "done")
+        self.reports |= {report.site: report for report in passes.sites(jobs)}
+        return [job.site for job in jobs]
+
+    def _newcomers(self) -> list[Site]:
+        def choose() -> list[Site]:
+            room = self.settings.discover - sum(site.discovered for site in self.sites.values())
+            known = {name.partition("/")[0] for name in (*self.sites, *self.owners)}
+            return newcomers(
+                self.reports.values(), known, passes.network, self.settings, 0 if passes.closing else room
+            )
+
+        passes = self.passes
+        return passes.work.decided(f"passes/{passes.number:04}-newcomers", list[Site], choose)

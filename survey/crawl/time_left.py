@@ -1,0 +1,41 @@
+"""How long a shard still needs: as long as its busiest host or domain, or as its CPU, if that is longer."""
+
+import time
+from collections import Counter
+
+from survey.crawl.estimate import politeness_floor
+from survey.crawl.notes import Orders
+from survey.crawl.politeness import Politeness
+from survey.crawl.progress import Tally
+from survey.settings import Settings
+from survey.urls import host_of
+
+
+class TimeLeft:
+    def __init__(
+        self, stage: str, settings: Settings, orders: Orders, politeness: Politeness, tally: Tally
+    ) -> None:
+        self._settings = settings
+        self._politeness = politeness
+        self._tally = tally
+        self._still_to_crawl = (settings.pages_per_site - 1) * settings.delay if stage == "settle" else 0
+        self._planned: Counter[tuple[str, str]] = Counter()
+        self._planned.update((errand.site, host_of(errand.lead.url)) for errand in orders.errands)
+        self._planned.update({(job.site, min(job.scope.hosts)): job.budget for job in orders.sites})
+        self._pages_at_start = self._pages()
+        self._cpu_at_start = time.thread_time()
+
+    def seconds(self) -> float:
+        """An upper estimate: a site may have fewer pages than its budget."""
+        requests: Counter[str] = Counter()
+        for (name, host), planned in self._planned.items():
+            site = self._tally.sites.get(name)
+            if site is None or site.state != "done":
+                requests[host] += max(0, planned - (site.pages if site else 0))
+        waiting = politeness_floor(requests, self._settings, lambda host: self._politeness.host(host).delay)
+        pages = self._pages() - self._pages_at_start
+        working = requests.total() * (time.thread_time() - self._cpu_at_start) / pages if pages > 500 else 0
+        return max(waiting, working) + self._still_to_crawl
+
+    def _pages(self) -> int:
+        return sum(site.pages for site in self._tally.sites.values())

@@ -1,0 +1,82 @@
+"""`work/RUN/`: an unfinished run, with all that is needed to go on with it."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from survey.errors import SurveyError
+from survey.records import Run, Site
+from survey.settings import Settings
+from survey.store.folder import DataFolder, replacing
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Work:
+    folder: DataFolder
+    name: str
+
+    @property
+    def path(self) -> Path:
+        return self.folder.work(self.name)
+
+    @property
+    def parts(self) -> Path:
+        return self.path / "parts"
+
+    @property
+    def progress(self) -> Path:
+        return self.path / "progress"
+
+    @property
+    def started(self) -> bool:
+        return self.has("run")
+
+    def start(self, settings: Settings, seeds: Sequence[Site], *, invented: bool = False) -> None:
+        """Freeze the seeds and settings. What is left of another run of this name is set aside."""
+        self.folder.set_aside(self.folder.archive(self.name), self.path)
+        self.write("seeds", seeds)
+        self.write("run", Run(self.name, "crawl", datetime.now(UTC), asdict(settings), invented))
+
+    def run(self) -> Run:
+        return self.read("run", Run)
+
+    def settings(self) -> Settings:
+        return msgspec.convert(self.run().settings, Settings)
+
+    def seeds(self) -> list[Site]:
+        return self.read("seeds", list[Site])
+
+    def remove(self) -> None:
+        self._file("run").unlink(missing_ok=True)
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def has(self, name: str) -> bool:
+        return self._file(name).exists()
+
+    def read(self, name: str, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self._file(name).read_bytes(), type=kind)
+        except msgspec.DecodeError as error:
+            raise SurveyError(
+                f"{self._file(name)} cannot be read ({error}): start again with --replace."
+            ) from error
+
+    def write(self, name: str, value: object) -> None:
+        with replacing(self._file(name), durable=True) as draft:
+            draft.write_bytes(msgspec.json.encode(value))
+
+    def decided(self, name: str, kind: type[T], decide: Callable[[], T]) -> T:
+        """A decision that is taken once, and is the same after a restart."""
+        if not self.has(name):
+            self.write(name, decide())
+        return self.read(name, kind)
+
+    def _file(self, name: str) -> Path:
+        return self.path / f"{name}.json"
