@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from reports.charts import RULE, WIDTH, Line, canvas, inline_svg, label, tag
+from reports.charts import RULE, WIDTH, Line, canvas, inline_svg, label, room_for, tag
 from reports.wording import percent
 
 _ROW, _THICKNESS = 27, 16
-_NAMES_END, _FIGURE_ROOM = 176, 58
+_FIGURE_ROOM = 58
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,7 @@ def share_chart(lines: Sequence[Line], title: str) -> Markup:
     bars = [(line, share) for line in lines for share in line.shares.values() if share is not None]
     if not bars:
         return Markup()
-    axes, heights = _rows([line.label for line, _ in bars])
-    start = _NAMES_END + 10
+    axes, heights, start = _rows([line.label for line, _ in bars])
     scale = (WIDTH - start - _FIGURE_ROOM) / (max(share for _, share in bars) or 1)
     for y, (line, share) in zip(heights, bars, strict=True):
         _bar(axes, y, start, start + share * scale, line.colour)
@@ -42,10 +41,10 @@ def movers_chart(bars: Sequence[Bar]) -> Markup:
     """Sites lost to the left of an axis, and sites gained to its right."""
     if not bars:
         return Markup()
-    axes, heights = _rows([bar.label for bar in bars])
+    axes, heights, start = _rows([bar.label for bar in bars])
     most_lost, most_gained = max(bar.losses for bar in bars), max(bar.gains for bar in bars)
-    scale = (WIDTH - _NAMES_END - 2 * _FIGURE_ROOM) / max(most_lost + most_gained, 6)
-    middle = _NAMES_END + _FIGURE_ROOM + most_lost * scale
+    scale = (WIDTH - start - 2 * _FIGURE_ROOM) / max(most_lost + most_gained, 6)
+    middle = start + _FIGURE_ROOM + most_lost * scale
     for y, bar in zip(heights, bars, strict=True):
         _bar(
             axes,
@@ -64,12 +63,13 @@ def movers_chart(bars: Sequence[Bar]) -> Markup:
     return inline_svg(axes, " ".join(["Sites gained and lost, like for like.", *counts]))
 
 
-def _rows(names: Sequence[str]) -> tuple[Axes, list[float]]:
+def _rows(names: Sequence[str]) -> tuple[Axes, list[float], float]:
+    """Draw the names. Gives the height of each row, and where the bars may start."""
     axes = canvas(len(names) * _ROW)
     heights = [(place - 0.5) * _ROW for place in range(len(names), 0, -1)]
     for y, name in zip(heights, names, strict=True):
-        label(axes, _NAMES_END, y, tag(name), "right")
-    return axes, heights
+        label(axes, 0, y, tag(name))
+    return axes, heights, room_for(names) + 10
 
 
 def _bar(axes: Axes, y: float, left: float, right: float, colour: str, opacity: float = 1) -> None:

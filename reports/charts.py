@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import accumulate, pairwise
+from math import ceil
 from warnings import catch_warnings
 from zlib import crc32
 
@@ -26,8 +27,8 @@ from survey.store.folder import run_date
 WIDTH = 560  # in points, which are the units of every position here
 INK, RULE = "#555555", "#88888850"
 _LEFT, _BOTTOM, _TOP, _HEIGHT = 44, 28, 290, 312
-_TAG_LENGTH, _LETTER_WIDTH, _TAG_INDENT = 24, 7.6, 24
-_LINE_SPACING = 18
+_TAG_LENGTH, _LETTER_WIDTH, _TAG_INDENT = 24, 8, 24
+_LINE_SPACING, _DATE_WIDTH = 18, 88
 _DASHES = ("solid", "dashed", "dotted", "dashdot")
 
 
@@ -48,7 +49,7 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
     if not drawn:
         return Markup()
     axes = canvas(_HEIGHT)
-    right = WIDTH - _TAG_INDENT - _LETTER_WIDTH * max(8, *(len(tag(line.label)) for line, _ in drawn))
+    right = WIDTH - _TAG_INDENT - room_for([line.label for line, _ in drawn])
     across = _time_axis(axes, right, sorted({run for line, _ in drawn for run in line.shares}), breaks)
     scale = _share_axis(axes, right, max(max(shares.values()) for _, shares in drawn))
     ends, summaries, repeats = [], [], Counter[str]()
@@ -58,8 +59,8 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
         dashes = _DASHES[repeats[line.colour] % len(_DASHES)]
         repeats[line.colour] += 1
         axes.plot(
-            list(across.values()), heights, color=line.colour, linewidth=1.8, linestyle=dashes,
-            marker="o", markersize=3 if len(across) > 1 else 6, markeredgewidth=0, clip_on=False,
+            list(across.values()), heights, color=line.colour, linewidth=2.2, linestyle=dashes,
+            marker="o", markersize=3.6 if len(across) > 1 else 6, markeredgewidth=0, clip_on=False,
         )  # fmt: skip
         first, last = min(shares), max(shares)
         ends.append((_BOTTOM + shares[last] * scale, line.label, across[last], line.colour))
@@ -81,6 +82,11 @@ def tag(name: str) -> str:
     if "://" in name:
         return shortened(name.partition("://")[2], _TAG_LENGTH)
     return name if len(name) <= _TAG_LENGTH else f"{name[: _TAG_LENGTH - 1].rstrip()}…"
+
+
+def room_for(names: Sequence[str]) -> float:
+    """The width of the longest tag, at the largest size that the stylesheet gives it."""
+    return _LETTER_WIDTH * max(8, *(len(tag(name)) for name in names))
 
 
 def label(axes: Axes, x: float, y: float, text: str, align: str = "left") -> None:
@@ -118,13 +124,16 @@ def _time_axis(axes: Axes, right: float, runs: Sequence[str], breaks: Sequence[s
         run: _LEFT + 12 + (right - _LEFT - 12) * ((day - start) / span if span else 1)
         for run, day in days.items()
     }
+    # A whole number of steps between dates, less a little for short months, labels regular runs evenly.
+    step = (right - _LEFT) / max(len(runs) - 1, 1)
+    gap = max(_DATE_WIDTH, (ceil(_DATE_WIDTH * 1.1 / step) - 0.4) * step)
     free_below = float(WIDTH)
     for run in reversed(runs):
         if across[run] <= free_below:
             words = [word[:3] if word.isalpha() else word for word in run_title(run).split()]
             label(axes, across[run], 10, " ".join(words), "center")
             axes.plot([across[run]] * 2, [_BOTTOM - 5, _BOTTOM], color=RULE, linewidth=1, clip_on=False)
-            free_below = across[run] - 27 * len(words) - 24
+            free_below = across[run] - gap
     marks = [(across[before] + across[run]) / 2 for before, run in pairwise(runs) if run in breaks]
     for x in marks:
         axes.plot(

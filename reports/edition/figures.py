@@ -72,7 +72,7 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) ->
         "watched": [*watch],
         "trending": [*dict.fromkeys(row.vocabulary for row in changes if row.verdict)][:CHARTED],
         "leaders": present[:CHARTED],
-        "followers": present[CHARTED : 2 * CHARTED],
+        "followers": present[CHARTED : 2 * CHARTED] if len(present) > CHARTED + 2 else [],
     } | {name: [uri for uri in present if uri in rivals][:CHARTED] for name, rivals in RIVALS.items()}
     columns = [*dict.fromkeys([*watch, *present[: CHARTED + 1]])][: CHARTED + 1]
     tables["trends"] = query(db, "trends", run=run, charted=sorted(set().union(*charted.values())))

@@ -33,7 +33,7 @@ def edition(folder, *webs, watch=()):
 def test_a_third_of_the_sites_being_down_is_no_fall(folder):
     page = edition(folder, USUAL, USUAL | {f"http://site{n}.org/": FAILED for n in range(67)})
     assert not CLAIM.search(text_of(page))
-    assert "67 sites measured in January 2027 were not this time" in opening(page)
+    assert "67 sites left it or could not be measured" in opening(page)
     assert "Dublin Core went from 40.0% to 9.8%, but like for like its count is the same" in opening(page)
 
 
