@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date
 
 from reports.directory.queries import Row
+from survey.analysis.namespaces import RDF
 from survey.catalog import Material, Vocabulary, rddl
 from survey.catalog.findings import Finding, Findings, NewsItem, Reference
 
@@ -35,7 +36,7 @@ def references_of(
         nature = rddl.nature_of(row.root_namespace, row.media_type)
         purpose = rddl.REFERENCE
         if row.relation == "isSchemaFor":
-            purpose = rddl.DEFINITION if nature == rddl.RDF else rddl.SCHEMA_VALIDATION
+            purpose = rddl.DEFINITION if row.root_namespace in (RDF, None) else rddl.SCHEMA_VALIDATION
         groups.setdefault(_HEADINGS[row.relation], []).append(
             Reference(row.url, row.title or "", nature, purpose)
         )

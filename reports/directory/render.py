@@ -36,7 +36,7 @@ def _hidden(db: duckdb.DuckDBPyConnection, catalog: Catalog, findings: Findings)
     urls = {entry.specification for entry in catalog.vocabularies}
     urls.update(material.url for entry in catalog.vocabularies for material in entry.resources)
     for finding in [*findings.namespaces.values(), *findings.feeds.values()]:
-        urls.update([finding.url], (item.url for item in (*finding.references, *finding.items)))
+        urls.update([finding.url], [it.url for it in finding.references], [it.url for it in finding.items])
     crawled_as = {url: normalise(url) or url for url in urls if url}
     query = "SELECT url FROM unnest(?::VARCHAR[]) known(url) WHERE NOT directory.listed(url)"
     hidden = {url for (url,) in db.execute(query, [list(crawled_as.values())]).fetchall()}

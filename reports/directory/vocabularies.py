@@ -41,6 +41,7 @@ def render_vocabularies(
             directory=directory,
             names=names,
             rddl=rddl,
+            listed=listed,
             profile=profile,
             entry=profile.entry,
             chart=_chart(profile, directory) if place < _CHARTED else None,

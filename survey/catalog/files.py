@@ -1,14 +1,16 @@
 """Reads the catalogue's TOML files and lays the user's entries over the shipped ones."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from survey.catalog.entries import OTHER_TOPIC, Catalog, Vocabulary, folded
+from survey.catalog.entries import OTHER_TOPIC, Catalog, Material, MaterialKind, Status, Vocabulary, folded
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
@@ -61,11 +63,21 @@ def _entry(table: dict[str, object], where: str) -> Vocabulary:
     try:
         return msgspec.convert(fields, Vocabulary)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`str` matching regex '^(?i:https?)://\\\\S+$'", "an http(s) URL")
         raise SurveyError(
-            f"{where} ({table.get('uri', 'without a uri')}): {cause.replace('`$.', '`')}. "
-            f"The fields are {', '.join(Vocabulary.__struct_fields__)}."
+            f"{where} ({table.get('uri', 'without a uri')}): {_in_plain_words(error)}."
         ) from error
+
+
+def _in_plain_words(error: msgspec.ValidationError) -> str:
+    cause = re.sub("`str` matching regex '.*http.*'", "an http(s) URL", str(error))
+    cause = re.sub("`str` matching regex '.*'", "some text", cause).replace("`$.", "`")
+    choices = {
+        "status`": get_args(Status),
+        "kind`": get_args(MaterialKind),
+        "unknown field": (Material if "resources[" in cause else Vocabulary).__struct_fields__,
+    }
+    hints = [f"Choose from {', '.join(names)}" for sign, names in choices.items() if sign in cause]
+    return ". ".join([cause, *hints])
 
 
 def _tidied(key: str, value: object) -> object:

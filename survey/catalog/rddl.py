@@ -1,9 +1,8 @@
 """RDDL's names for what a resource is and what it is for (http://www.rddl.org/natures and /purposes)."""
 
+from survey.analysis.namespaces import RDDL, RDF, RELAX_NG, XSD, XSLT
 from survey.catalog.entries import MaterialKind
 
-RDDL = "http://www.rddl.org/"
-XLINK = "http://www.w3.org/1999/xlink"
 ANY_RESOURCE = f"{RDDL}#resource"  # the nature that RDDL assumes when none is given
 
 REFERENCE = f"{RDDL}purposes#reference"
@@ -12,16 +11,15 @@ SCHEMA_VALIDATION = f"{RDDL}purposes#schema-validation"
 
 _MEDIA_TYPES = "http://www.isi.edu/in-notes/iana/assignments/media-types/"
 HTML = f"{_MEDIA_TYPES}text/html"
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 
 NATURE_AND_PURPOSE: dict[MaterialKind, tuple[str, str]] = {
     "page": (HTML, REFERENCE),
     "specification": (HTML, f"{RDDL}purposes#normative-reference"),
-    "xml-schema": ("http://www.w3.org/2001/XMLSchema", SCHEMA_VALIDATION),
-    "relax-ng": ("http://relaxng.org/ns/structure/1.0", SCHEMA_VALIDATION),
+    "xml-schema": (XSD[0], SCHEMA_VALIDATION),
+    "relax-ng": (RELAX_NG, SCHEMA_VALIDATION),
     "dtd": (f"{_MEDIA_TYPES}application/xml-dtd", f"{RDDL}purposes#validation"),
     "ontology": (RDF, DEFINITION),
-    "stylesheet": ("http://www.w3.org/1999/XSL/Transform", REFERENCE),
+    "stylesheet": (XSLT[0], REFERENCE),
     "software": (f"{RDDL}natures#software", f"{RDDL}purposes#software-package"),
 }
 

@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from html import unescape
 from itertools import islice
 
-from lxml import etree
 from msgspec.structs import replace
-from selectolax.lexbor import LexborHTMLParser
 
+from survey.analysis.html.parse import parse_html
+from survey.analysis.namespaces import RDDL, RDF, RDFS, XLINK
+from survey.analysis.xml.parse import Element
 from survey.catalog import rddl
 from survey.catalog.findings import Finding, Reference
-from survey.lookup.markup import brief, text_of, tree_of, words_in
+from survey.lookup.markup import brief, root_of, source_in, words_in
 from survey.records import Capture, Reading
 from survey.urls import resolve
 
 _REFERENCES = 30
 _DC = ("http://purl.org/dc/terms/", "http://purl.org/dc/elements/1.1/")
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_TITLES = (*(f"{dc}title" for dc in _DC), f"{_RDFS}label")
-_SUMMARIES = (*(f"{dc}description" for dc in _DC), f"{_RDFS}comment")
+_PAGES = ("html", "xhtml")
+_TITLES = (*(f"{dc}title" for dc in _DC), f"{RDFS}label")
+_SUMMARIES = (*(f"{dc}description" for dc in _DC), f"{RDFS}comment")
 
 
 def with_description(finding: Finding, capture: Capture, reading: Reading) -> Finding:
@@ -28,14 +29,16 @@ def with_description(finding: Finding, capture: Capture, reading: Reading) -> Fi
     finding = replace(finding, url=capture.url, kind="other", nature=nature, title=reading.title)
     if reading.outcome == "not_markup":
         return finding
-    if nature == rddl.RDF:
+    if reading.statements and reading.kind not in _PAGES:
         title = _said_of_ontology(reading, _TITLES) or reading.title
         return replace(finding, kind="ontology", title=title, summary=_said_of_ontology(reading, _SUMMARIES))
-    text = text_of(capture)
-    root = tree_of(text)
-    if reading.kind in ("html", "xhtml"):
+    source = source_in(capture)
+    root = root_of(source)
+    if reading.kind in _PAGES:
         references = tuple(islice(_references(root, capture.url), _REFERENCES))
-        meta = LexborHTMLParser(text).css_first('meta[name="description" i]')
+        meta = parse_html(source, has_declarations=bool(reading.observations)).css_first(
+            'meta[name="description" i]'
+        )
         summary = brief(meta.attributes.get("content")) if meta else None
         return replace(finding, kind="rddl" if references else "page", summary=summary, references=references)
     if any(resource.relation == "isSchemaFor" for resource in reading.resources):
@@ -51,7 +54,7 @@ def _said_of_ontology(reading: Reading, predicates: tuple[str, ...]) -> str | No
     ontologies = {
         statement.subject
         for statement in reading.statements
-        if statement.predicate == f"{rddl.RDF}type" and statement.object.endswith("#Ontology")
+        if statement.predicate == f"{RDF}type" and statement.object.endswith("#Ontology")
     }
     said = [
         (predicates.index(statement.predicate), (statement.language or "en")[:2] != "en", statement.object)
@@ -63,10 +66,10 @@ def _said_of_ontology(reading: Reading, predicates: tuple[str, ...]) -> str | No
     return brief(min(said)[2]) if said else None
 
 
-def _references(root: etree._Element, url: str) -> Iterator[Reference]:
-    for resource in root.iter(f"{{{rddl.RDDL}}}resource"):
+def _references(root: Element, url: str) -> Iterator[Reference]:
+    for resource in root.iter(f"{{{RDDL}}}resource"):
         href, title, nature, purpose = (
-            resource.get(f"{{{rddl.XLINK}}}{name}") for name in ("href", "title", "role", "arcrole")
+            resource.get(f"{{{XLINK}}}{name}") for name in ("href", "title", "role", "arcrole")
         )
         base = resolve(url, resource.base or "") or url
         # A link to a part of the same page defines one term; a directory may have hundreds.

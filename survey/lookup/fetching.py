@@ -53,7 +53,10 @@ def _most_used(folder: DataFolder) -> list[str]:
     derive(folder)
     with connect() as db:
         db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
-        query = "SELECT vocabulary FROM history.adoption WHERE run = ? ORDER BY sites DESC, documents DESC, vocabulary"
+        query = """
+            SELECT vocabulary FROM history.adoption WHERE run = ?
+            ORDER BY sites DESC, documents DESC, vocabulary
+        """
         return [uri for (uri,) in db.execute(query, [run]).fetchall()]
 
 

@@ -1,28 +1,29 @@
-"""A lenient reading of a fetched document, for the few strings that the directory shows."""
+"""Opens a fetched document again, for the few strings that the directory shows and a survey does not record."""
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from survey.analysis.body import decode
-from survey.analysis.limits import MAX_FACT
+from survey.analysis.limits import MAX_FACT, OverLimit
+from survey.analysis.source import Source, source_of
+from survey.analysis.xml.mend import mended
+from survey.analysis.xml.parse import Element, parse_xml
 from survey.records import Capture
 
 
-def text_of(capture: Capture) -> str:
-    return html_to_unicode(capture.header("content-type"), decode(capture))[1]
+def source_in(capture: Capture) -> Source:
+    return source_of(capture.url, capture.header("content-type"), decode(capture), whole=not capture.cut)
 
 
-def tree_of(text: str) -> etree._Element:
-    """As much as can be recovered; an empty element when that is nothing. No DTD or entity is loaded."""
-    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
+def root_of(source: Source) -> Element:
+    """Mended if need be; an empty element when there is no markup to be had."""
     try:
-        root: etree._Element | None = etree.fromstring(text.lstrip().encode(), parser)
-    except etree.XMLSyntaxError:
-        root = None
-    return etree.Element("nothing") if root is None else root
+        tree = parse_xml(source)[0] or mended(source)
+    except OverLimit:
+        tree = None
+    return tree.root if tree else etree.Element("nothing")
 
 
-def words_in(element: etree._Element | None) -> str:
+def words_in(element: Element | None) -> str:
     return "" if element is None else "".join(element.itertext())
 
 

@@ -1,0 +1,83 @@
+import pytest
+
+from reports import addresses
+from tests.support.browser import PHONE, browser_page, scrolls_sideways
+from tests.support.directory import DC, HOSTILE, MISSPELT, PODCAST, RADIO
+
+
+@pytest.fixture(scope="module")
+def page():
+    with browser_page(viewport=PHONE) as page:
+        yield page
+
+
+FIRST_RESULTS = {
+    "podcast": "Podcasting 2.0",
+    "dc": "Dublin Core",
+    "enclosure": RADIO,
+    DC: "Dublin Core",
+    " <https://purl.org/dc/elements/1.1> ": "Dublin Core",
+    'xmlns:x="http://www.itunes.com/DTDs/Podcast-1.0.dtd"': "iTunes podcast tags",
+    "http://ogp.me/ns/article#author": "Open Graph article",
+    "http://www.w3.org/2005/Atom": "Atom",
+    MISSPELT: MISSPELT,
+    "itunes:duration": "iTunes podcast tags",
+    "origlink": "FeedBurner",
+    "dubl": "Dublin Core",
+    "heart rate": "Garmin track point extension",
+    "lab.example": "lab.example",
+    "https://show7.com/episode/1": "show7.com",
+    "onerror": HOSTILE,
+}
+
+
+def test_search_puts_the_right_result_first_as_you_type(site, page):
+    page.goto((site / addresses.SEARCH).as_uri())
+    firsts = {}
+    for query in FIRST_RESULTS:
+        page.get_by_role("searchbox").fill(query)
+        firsts[query] = page.locator("#results a").first.text_content()
+        assert not scrolls_sideways(page)
+    assert firsts == FIRST_RESULTS
+    page.get_by_role("searchbox").fill("zzzz")
+    assert page.get_by_role("status").text_content() == "Nothing matches."
+
+
+def test_a_search_can_start_on_another_page_and_survives_going_back(site, page):
+    page.goto((site / addresses.TOPICS).as_uri())
+    page.get_by_role("searchbox").fill("d")
+    page.keyboard.press("Enter")
+    page.locator("#results a").first.wait_for()
+    page.keyboard.press("End")
+    page.keyboard.type("c\n")
+    page.wait_for_url((site / addresses.vocabulary(DC)).as_uri())
+    page.go_back()
+    assert page.locator("#results a").first.text_content() == "Dublin Core"
+
+
+def test_a_reader_gets_from_the_edition_to_a_vocabulary_a_site_and_a_document(site, page):
+    page.goto((site / addresses.HOME).as_uri())
+    for name in ("Podcasting 2.0", "show0.com"):
+        page.get_by_role("link", name=name, exact=True).first.click()
+        page.get_by_role("heading", name=name, level=1).wait_for()
+    document = "http://show0.com/feed"
+    page.route(document, lambda route: route.fulfill(body="The feed", content_type="text/plain"))
+    page.route("**/favicon.ico", lambda route: route.fulfill(status=204))
+    page.get_by_role("link", name=document).first.click()
+    page.wait_for_url(document)
+
+
+def test_pages_fit_a_phone_and_hostile_names_stay_text(site, page):
+    pages = [
+        *map(addresses.vocabulary, (DC, PODCAST, HOSTILE)),
+        addresses.site("lab.example"),
+        addresses.topic("Podcasts"),
+        addresses.TOPICS,
+        addresses.VOCABULARIES,
+        addresses.SITES,
+    ]
+    for address in pages:
+        page.goto((site / address).as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert not scrolls_sideways(page), address
+        assert page.locator("main :is(img, script, [href^=javascript])").count() == 0, address

@@ -1,0 +1,110 @@
+"""A small survey with something for every part of the directory, and a way to read its pages."""
+
+from lxml import html
+from msgspec.structs import replace
+
+from survey.records import Link, Observation, Reading, Resource, Statement, Term
+from tests.support.runs import having, seal_readings
+
+ATOM = "http://www.w3.org/2005/Atom"
+DC = "http://purl.org/dc/elements/1.1/"
+ITUNES = "http://www.itunes.com/dtds/podcast-1.0.dtd"
+PODCAST = "https://podcastindex.org/namespace/1.0"
+FEEDBURNER = "http://rssnamespace.org/feedburner/ext/1.0"
+MISSPELT = "http://www.w3.org/2005/atom"
+RADIO = "http://radio.example/ns#"
+HOSTILE = 'javascript:alert(1)//"><img src=x onerror=alert(2)>../\x01' + "w" * 300
+OWN_CATALOG = f"""
+[[vocabulary]]
+uri = "{DC}"
+comments = ["We <b>require</b> dc:creator."]
+resources = [{{ url = "http://lab.example/secret/guide" }}, {{ url = "http://guide.example/", title = "Our guide" }}]
+"""
+
+
+def feed(**terms_by_prefix):
+    """An RSS feed that binds each prefix to `(namespace, *terms)`."""
+    observations, terms = [], []
+    for prefix, (namespace, *names) in terms_by_prefix.items():
+        observations.append(Observation(namespace, "xml", "uses" if names else "declares", (prefix,)))
+        terms += [Term(namespace, "xml", name, "element", 1) for name in names]
+    return replace(having(kind="rss"), observations=tuple(observations), terms=tuple(terms))
+
+
+def links_to(*paths):
+    return tuple(Link(f"http://lab.example/{path}", path, "page") for path in paths)
+
+
+def shows(later):
+    """Twelve podcasts. Later, ten trade FeedBurner for Podcasting 2.0."""
+    for number in range(12):
+        modules = {"itunes": (ITUNES, "duration"), "dc": (DC, "creator") if number < 3 else (DC,)}
+        if later and number < 10:
+            modules["podcast"] = (PODCAST, "transcript", "alternateEnclosure")
+        else:
+            modules["fb"] = (FEEDBURNER, "origLink")
+        yield f"http://show{number}.com/feed", feed(**modules)
+
+
+def lab():
+    said = tuple(Statement("urn:s", "urn:p", str(number), "literal") for number in range(3))
+    schema = {
+        "resources": (Resource(DC, "isSchemaFor"),),
+        "root_namespace": "http://www.w3.org/2001/XMLSchema",
+    }
+    pages = {
+        "": having(kind="html", links=links_to("gone", "moved", "secret/gone")),
+        "gone": Reading("missing", "HTTP 404", 404),
+        "moved": Reading("redirected", redirects_to="http://lab.example/gone"),
+        "about.rdf": having("https://purl.org/dc/elements/1.1", kind="rdf", statements=said),
+        "bad.xml": having(kind="xml", well_formed=False, xml_error="line 3: bare &"),
+        "bad.rdf": having(kind="rdf", well_formed=True, rdf_error="an invalid IRI"),
+        "dc.xsd": having(**schema),
+        "radio.xml": feed(r=(RADIO, "enclosure"), a=(MISSPELT,)),
+        "tutorial": having(ATOM, syntax="text", relation="quotes", kind="html"),
+        "hostile": replace(
+            feed(**{"<i>": (HOSTILE, "<script>alert(3)</script>")}), title="<script>alert(4)</script>"
+        ),
+        "secret/page": having(DC, indexable=False, title="secret/title", links=links_to("lost")),
+        "lost": Reading("missing", "HTTP 404", 404),
+        "secret/gone": Reading("missing", "HTTP 404", 404, indexable=False),
+        "secret/guide": having(indexable=False),
+        "secret/data": having("urn:quiet", indexable=False, statements=said, well_formed=False, **schema),
+    }
+    return {f"http://lab.example/{path}": reading for path, reading in pages.items()}
+
+
+def seal_survey(folder):
+    home, late = "http://shy.example/", "http://shy.example/secret/late"
+    runs = {
+        "2026-11": {**dict(shows(False)), "http://old.example/": having(DC), late: having()},
+        "2026-12": {**dict(shows(True)), late: having(ITUNES)},
+        "2027-01": {
+            **dict(shows(True)),
+            **lab(),
+            late: having(ITUNES, indexable=False),
+            home: having(indexable=False),
+            "http://down.example/": Reading("failed", "connection refused"),
+        },
+    }
+    for run, readings in runs.items():
+        seal_readings(folder, run, readings)
+    (folder.root / "catalog.toml").write_text(OWN_CATALOG)
+
+
+class Page:
+    def __init__(self, path):
+        self.tree = html.fromstring(path.read_text("utf-8"))
+
+    def texts(self, xpath):
+        return [" ".join(" ".join(found.itertext()).split()) for found in self.tree.xpath(xpath)]
+
+    def text(self, id):
+        return " ".join(self.tree.get_element_by_id(id).text_content().split())
+
+    def rows(self, id):
+        """The rows of the first table in or after the element with this id."""
+        return self.texts(f"(//*[@id='{id}']//tbody | //*[@id='{id}']/following::tbody)[1]/tr")
+
+    def items(self, id):
+        return self.texts(f"//*[@id='{id}']/following::ul[1]/li")
