@@ -1,17 +1,23 @@
 """How far a run is. Each shard keeps a small file up to date, so that reading it is quick at any size."""
 
+import fcntl
 import time
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from survey.crawl.work import Work
 from survey.records import Document
 from survey.store.folder import replacing
 
 State = Literal["waiting", "running", "done"]
 _ERRORS = ("failed", "refused", "out_of_time", "outside_network")
+_ORDER = {"running": 0, "waiting": 1, "done": 2}
 
 
 class SiteProgress(msgspec.Struct, array_like=True, gc=False):
@@ -68,3 +74,65 @@ def read_progress(folder: Path) -> Tally:
             number,
         )
     return total
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where an unfinished run stands."""
+
+    run: str
+    stage: str
+    sites: dict[str, SiteProgress]
+    states: Counter[State]
+    pages: int
+    errors: int
+    completed: float  # from 0 to 1
+    seconds_left: float | None  # at most; unknown between passes
+
+    def by_interest(self) -> list[tuple[str, SiteProgress]]:
+        """The sites that are running, then waiting, then done; in each, those with most errors first."""
+        return sorted(self.sites.items(), key=lambda item: (_ORDER[item[1].state], -item[1].errors, item[0]))
+
+
+def standing_of(work: Work) -> Standing | None:
+    """None when the run has no work folder, which sealing may remove at any moment."""
+    try:
+        tally = read_progress(work.progress)
+        budget = work.settings().pages_per_site
+        sites = tally.sites or {site.site: SiteProgress("waiting") for site in work.seeds()}
+    except FileNotFoundError:
+        return None
+    spent = sum(budget if site.state == "done" else min(site.pages, budget - 1) for site in sites.values())
+    return Standing(
+        work.name,
+        tally.stage,
+        sites,
+        Counter(site.state for site in sites.values()),
+        sum(site.pages for site in sites.values()),
+        sum(site.errors for site in sites.values()),
+        spent / (budget * len(sites) or 1),
+        tally.seconds_left or None,
+    )
+
+
+@contextmanager
+def running(work: Work) -> Iterator[None]:
+    """Let `is_running` say yes, until this ends or the process dies.
+
+    The folder's own lock will not do: a run that started while someone was testing it would be refused.
+    This one is waited for.
+    """
+    with (work.path / ".running").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def is_running(work: Work) -> bool:
+    try:
+        with (work.path / ".running").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False
