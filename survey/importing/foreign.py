@@ -1,6 +1,7 @@
 """The second pass over another crawler's files: analysing the chosen captures, and archiving them as ours."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ from survey.analysis.response import read
 from survey.importing.choice import Choice
 from survey.importing.index import Entry
 from survey.importing.messages import capture_of, revisited
-from survey.importing.warc import Record, opened
+from survey.importing.warc import opened
 from survey.records import Capture, Document, Place, Reading
 from survey.store.archive import document_record, info_record, response_record
 from survey.store.folder import sync
 
+_BLOCK_LIMIT = MAX_BYTES + 2**20  # with room for the headers and chunk sizes
 _NEVER_MARKUP = ("image/", "audio/", "video/", "font/", "css", "script", "pdf", "zip", "flash")
 
 
@@ -29,16 +31,12 @@ def analyse_captures(
     path = archive / f"import-{number:05}.warc.gz"
     with path.open("wb") as warc:
         warc.write(info_record())
-        for site, position, (entry, content) in jobs:
+        for (site, position, (entry, _)), capture in _captures(jobs):
+            reading = read(capture, handle_proxy=handle_proxy) if capture else _without_original(entry)
             place = None
-            if content is None:
-                reading = _without_original(entry)
-            else:
-                capture = _capture(entry, content)
-                reading = read(capture, handle_proxy=handle_proxy)
-                if reading.outcome != "not_markup":
-                    place = Place(path.name, warc.tell())
-                    warc.write(response_record(capture))
+            if capture and reading.outcome != "not_markup":
+                place = Place(path.name, warc.tell())
+                warc.write(response_record(capture))
             document = Document(
                 site, entry.url, position, "import", reading, fetched_at=entry.fetched_at, place=place
             )
@@ -47,14 +45,21 @@ def analyse_captures(
     sync(path)
 
 
-def _capture(entry: Entry, content: Entry) -> Capture:
-    capture = capture_of(_record(content), entry.url, entry.fetched_at)
-    return capture if content == entry else revisited(capture, _record(entry))
+def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None]]:
+    for file, neighbours in groupby(jobs, lambda job: job.choice.entry.file):
+        with opened(Path(file)) as archive:
+            for job in neighbours:
+                entry, content = job.choice
+                record = archive.record_at(entry.offset, _BLOCK_LIMIT)
+                if content == entry:
+                    yield job, capture_of(record, entry.url, entry.fetched_at)
+                else:
+                    yield job, revisited(_original(content, entry), record) if content else None
 
 
-def _record(entry: Entry) -> Record:
-    with opened(Path(entry.file)) as archive:
-        return archive.record_at(entry.offset, MAX_BYTES + 2**20)  # room for the headers and chunk sizes
+def _original(content: Entry, revisit: Entry) -> Capture:
+    with opened(Path(content.file)) as archive:
+        return capture_of(archive.record_at(content.offset, _BLOCK_LIMIT), revisit.url, revisit.fetched_at)
 
 
 def _without_original(revisit: Entry) -> Reading:

@@ -11,7 +11,8 @@ from survey.analysis.response import read
 from survey.errors import SurveyError
 from survey.importing.index import Index
 from survey.importing.warc import Damaged, opened
-from survey.records import Document, Place, Reading
+from survey.records import Document, Place, Reading, Run
+from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
@@ -19,8 +20,8 @@ from survey.store.folder import DataFolder
 MANIFEST_FILE = "run.warc.gz"
 
 
-def find_manifest(files: Sequence[Path]) -> tuple[Path, Manifest] | None:
-    """The folder and manifest of the run that these files are the archive of, if they are one."""
+def find_manifest(files: Sequence[Path]) -> Manifest | None:
+    """The manifest of the run that these files are the archive of, if they are one."""
     for path in files:
         if path.name == MANIFEST_FILE and (manifest := _manifest_in(path)):
             if stray := next((file for file in files if not file.parent.samefile(path.parent)), None):
@@ -28,7 +29,7 @@ def find_manifest(files: Sequence[Path]) -> tuple[Path, Manifest] | None:
                     f"{path.parent} is the archive of the run {manifest.run.run}, and {stray} is no part "
                     "of it. Import one run's archive at a time."
                 )
-            return path.parent, manifest
+            return manifest
     return None
 
 
@@ -63,10 +64,11 @@ def placed_documents(index: Index) -> list[Document]:
 
 
 def analyse_again(
-    documents: Sequence[Document], _number: int, *, folder: DataFolder, run: str, handle_proxy: str
+    documents: Sequence[Document], _number: int, *, folder: DataFolder, run: Run
 ) -> Iterator[Document]:
+    handle_proxy = str(run.settings.get("handle_proxy", HANDLE_PROXY))
     for document in documents:
         if place := document.place:
-            capture = read_capture(folder, run, place.file, place.offset)
+            capture = read_capture(folder, run.run, place.file, place.offset)
             document = replace(document, reading=read(capture, handle_proxy=handle_proxy))
         yield document

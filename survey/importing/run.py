@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -62,40 +62,42 @@ def import_run(
     """Seal `run` from these files and folders. The caller holds the data folder's lock."""
     _check_free(folder, run, replace)
     stage = DataFolder(folder.work(run) / "import")
-    shutil.rmtree(stage.root, ignore_errors=True)
+    shutil.rmtree(stage.root, ignore_errors=True)  # what a killed import left
     files = find_archives(paths)
     own = find_manifest(files)
-    in_place = own is not None and own[0].resolve() == folder.archive(run).resolve()
-    try:
-        stage.archive(run).mkdir(parents=True)
-        with _pool(workers) as pool:
-            index = index_files(files, stage.root, pool)
-            analyse = partial(_analyse_all, pool=pool, scratch=stage.root, progress=progress)
-            imported = Imported(faults=index.faults, own=own is not None)
-            if own:
-                manifest = Manifest(msgspec.structs.replace(own[1].run, run=run), own[1].sites)
-                documents = placed_documents(index)
-                _check_found(len(documents), index, "Name the whole folder of the run's archive.")
-                for file in () if in_place else files:
-                    sync(shutil.copyfile(file, stage.archive(run) / file.name))
-                proxy = str(manifest.run.settings.get("handle_proxy", handle_proxy))
-                again = partial(
-                    analyse_again, folder=folder if in_place else stage, run=run, handle_proxy=proxy
-                )
-                imported.documents, parts = len(documents), analyse(again, documents)
-            else:
-                manifest, jobs = _plan(index, run, seeds, handle_proxy)
-                imported.orphans = sum(job.choice.content is None for job in jobs)
-                anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
-                imported.documents, parts = len(jobs), analyse(anew, jobs)
+    in_place = own is not None and files[0].parent.resolve() == folder.archive(run).resolve()
+    with _staging(stage, run), _pool(workers) as pool:
+        index = index_files(files, stage.root, pool)
+        imported = Imported(faults=index.faults, own=own is not None)
+        analyse = partial(_analyse_all, pool=pool, scratch=stage.root, progress=progress)
+        if own:
+            manifest = Manifest(msgspec.structs.replace(own.run, run=run), own.sites)
+            documents = placed_documents(index)
+            _check_found(len(documents), index, "Name the whole folder of the run's archive.")
+            for file in () if in_place else files:
+                sync(shutil.copyfile(file, stage.archive(run) / file.name))
+            again = partial(analyse_again, folder=folder if in_place else stage, run=manifest.run)
+            imported.documents, parts = len(documents), analyse(again, documents)
+        else:
+            manifest, jobs = _plan(index, run, seeds, handle_proxy)
+            imported.orphans = sum(job.choice.content is None for job in jobs)
+            anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
+            imported.documents, parts = len(jobs), analyse(anew, jobs)
         write_manifest(stage, manifest)
         seal(stage, manifest.run, manifest.sites, parts, imported.statuses.update)
         imported.set_aside = _move_in(stage, folder, run, in_place)
-        return imported
+    return imported
+
+
+@contextmanager
+def _staging(stage: DataFolder, run: str) -> Iterator[None]:
+    stage.archive(run).mkdir(parents=True)
+    try:
+        yield
     finally:
         shutil.rmtree(stage.root, ignore_errors=True)
-        if folder.work(run).is_dir() and not any(folder.work(run).iterdir()):
-            folder.work(run).rmdir()
+        with suppress(OSError):  # an unfinished crawl is still in it
+            stage.root.parent.rmdir()
 
 
 def _check_free(folder: DataFolder, run: str, replace: bool) -> None:
@@ -121,6 +123,7 @@ def _plan(
     credited = credit(chosen, seeds)
     jobs = [Job(site.site, n, chosen[url]) for site, urls in credited for n, url in enumerate(urls)]
     _check_found(len(jobs), index, "None is of a site in --seeds; without that option every host is a site.")
+    jobs.sort(key=lambda job: (job.choice.entry.file, job.choice.entry.offset))  # so that disks need not seek
     described = Run(run, "import", datetime.now(UTC), {"unit": "host", "handle_proxy": handle_proxy})
     return Manifest(described, [site for site, _ in credited]), jobs
 
