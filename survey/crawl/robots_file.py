@@ -32,7 +32,8 @@ def robots_file_of(capture: Capture) -> RobotsFile:
         body = body[: max(body.rfind(end, 0, MAX_ROBOTS_BYTES + 1) for end in (b"\n", b"\r")) + 1]
     elif capture.cut in ("time", "disconnect"):
         return _keep_out(capture, "it did not arrive whole")
-    return RobotsFile(capture.url, html_to_unicode("text/plain; charset=utf-8", body)[1])
+    _, text = html_to_unicode("text/plain; charset=utf-8", body)
+    return RobotsFile(capture.url, text.lstrip("\ufffd"))  # what is left of a mangled byte-order mark
 
 
 def _keep_out(capture: Capture, cause: str) -> RobotsFile:

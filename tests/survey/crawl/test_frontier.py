@@ -1,0 +1,33 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from survey.crawl.frontier import Frontier
+from survey.crawl.notes import Lead
+
+paths = st.lists(st.sampled_from(["a", "b", "2027", "feed", "x.xml", "y.svg", "?p=1"]), max_size=4).map(
+    "/".join
+)
+pages = st.lists(
+    st.lists(paths.map(lambda path: Lead(f"http://a/{path}", "page", None)), max_size=25), max_size=15
+)
+
+
+def taken(pages, budget, room):
+    """The URLs taken when each page's links are offered in turn to a frontier of size `room`."""
+    frontier, urls = Frontier(room), []
+    for leads in [*pages, *[[]] * budget]:
+        frontier.offer(leads)
+        if len(urls) < budget and (lead := frontier.take()):
+            urls.append(lead.url)
+    return urls
+
+
+@settings(max_examples=150)
+@given(pages, st.integers(1, 12))
+def test_forgetting_what_the_budget_cannot_reach_changes_nothing(pages, budget):
+    assert taken(pages, budget, budget) == taken(pages, budget, 10_000)
+
+
+@given(pages, st.randoms())
+def test_the_order_of_links_on_a_page_does_not_matter(pages, random):
+    assert taken(pages, 10, 10) == taken([random.sample(leads, len(leads)) for leads in pages], 10, 10)
