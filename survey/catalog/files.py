@@ -81,17 +81,23 @@ def _in_plain_words(error: msgspec.ValidationError) -> str:
 
 
 def _tidied(key: str, value: object) -> object:
-    """A field as people type it: with stray spaces, a lone item for a list, or a bare URL for a resource."""
-    if key not in LISTS:
-        return value.strip() if isinstance(value, str) else value
-    items = [_tidied("", item) for item in (value if isinstance(value, list) else [value])]
-    return [{"url": item} if key == "resources" and isinstance(item, str) else item for item in items]
+    """A field as people type it: stray spaces or capitals, a lone item for a list, a URL for a resource."""
+    if key in LISTS:
+        items = [_tidied("", item) for item in (value if isinstance(value, list) else [value])]
+        return [{"url": item} if key == "resources" and isinstance(item, str) else item for item in items]
+    if not isinstance(value, str):
+        return value
+    if key in ("name", "topic"):
+        return " ".join(value.split())
+    return value.strip().lower() if key == "status" else value.strip()
 
 
 def _overlaid(shipped: Catalog, own: Catalog, path: Path) -> Catalog:
     edited: dict[str, Vocabulary] = {}
     claims: dict[str, str] = {}
+    topics = {topic.casefold(): topic for topic in shipped.topics}
     for entry in own.vocabularies:
+        entry = replace(entry, topic=topics.setdefault(entry.topic.casefold(), entry.topic))
         base = shipped.find(entry.uri)
         # Naming one of a shipped entry's other spellings makes it a vocabulary of its own.
         if base is None or (entry.name and folded(base.uri) != folded(entry.uri)):

@@ -1,4 +1,4 @@
-"""Opens a fetched document again, for the few strings that the directory shows and a survey does not record."""
+"""Opens a fetched document again, for what the directory shows and a survey does not record."""
 
 from lxml import etree
 

@@ -18,7 +18,7 @@ OWN_CATALOG = f"""
 [[vocabulary]]
 uri = "{DC}"
 comments = ["We <b>require</b> dc:creator."]
-resources = [{{ url = "http://lab.example/secret/guide" }}, {{ url = "http://guide.example/", title = "Our guide" }}]
+resources = ["http://lab.example/secret/guide", {{ url = "http://guide.example/", title = "Our guide" }}]
 """
 
 

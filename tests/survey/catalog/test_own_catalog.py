@@ -40,6 +40,11 @@ def test_values_replace_the_shipped_ones_and_lists_add_to_them(catalog_of):
     assert entry.news == (*shipped.news, "https://a.example/feed")
 
 
+def test_a_topic_or_status_may_be_typed_in_any_case(catalog_of):
+    entry = catalog_of(OURS + 'topic = "web  documents"\nstatus = "Draft"').find("urn:ours")
+    assert (entry.topic, entry.status) == ("Web documents", "draft")
+
+
 def test_two_shipped_vocabularies_can_be_counted_as_one(catalog_of):
     catalog = catalog_of(f'[[vocabulary]]\nuri = "{DC}"\nspellings = ["{TERMS}"]')
     assert catalog.find(TERMS).uri == DC

@@ -17,21 +17,24 @@ XSD = "http://www.w3.org/2001/XMLSchema"
 
 DIRECTORY = f"""<html xmlns="http://www.w3.org/1999/xhtml" xmlns:r="{RDDL}" xmlns:x="{XLINK}">
 <head><title>Menus</title></head><body>
-<r:resource x:href="menu.xsd" x:role="{XSD}" x:arcrole="{rddl.SCHEMA_VALIDATION}"><p>The schema</p></r:resource>
+<r:resource x:href="menu.xsd" x:role="{XSD}" x:arcrole="{rddl.SCHEMA_VALIDATION}">
+<p>The schema</p></r:resource>
 <r:resource x:href="#dish"/><r:resource x:href="javascript:alert(1)"/>
 </body></html>"""
 SCHEMA = f"""<schema xmlns="{XSD}" targetNamespace="urn:menu">
 <annotation><documentation>Dishes
   and prices.</documentation></annotation></schema>"""
 ONTOLOGY = f"""<r:RDF xmlns:r="{RDF}" xmlns:o="http://www.w3.org/2002/07/owl#"
-xmlns:s="http://www.w3.org/2000/01/rdf-schema#"><o:Class r:about="#Dish"><s:comment>A dish.</s:comment></o:Class>
+xmlns:s="http://www.w3.org/2000/01/rdf-schema#">
+<o:Class r:about="#Dish"><s:comment>A dish.</s:comment></o:Class>
 <o:Ontology r:about=""><s:label>Food</s:label><s:comment xml:lang="de">Essen.</s:comment>
 <s:comment xml:lang="en">What to eat.</s:comment></o:Ontology></r:RDF>"""
 TURTLE = (
     '@prefix o: <http://www.w3.org/2002/07/owl#> . <> a o:Ontology; <http://purl.org/dc/terms/title> "Tea" .'
 )
 PAGE = '<!doctype html><title>Wines</title><meta name="Description" content="Red &amp; white."><p>Soup<br>'
-RSS = """<?xml version="1.0" encoding="windows-1252"?><rss xmlns:m="urn:m"><channel><title>News & views</title>
+RSS = """<?xml version="1.0" encoding="windows-1252"?><rss xmlns:m="urn:m">
+<channel><title>News & views</title>
 <item><title>Undated</title><guid>http://news.example/0</guid><pubDate>soon</pubDate></item>
 <item><m:title>Picture</m:title><title>Café &amp; &lt;dish&gt;</title><link>http://news.example/1</link>
 <pubDate>Mon, 02 Nov 2026 10:00:00 GMT</pubDate></item>
