@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from flows.output import notify
-from reports.status import REFRESH_SECONDS, Phase, counts_and_time, write_status
+from flows.status import counts_and_time
+from reports.status import REFRESH_SECONDS, Phase, write_status
 from survey.crawl.progress import Standing, running, standing_of
 from survey.crawl.work import Work
 

@@ -1,6 +1,7 @@
 """How far a run is. Each shard keeps a small file up to date, so that reading it is quick at any size."""
 
 import fcntl
+import math
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -88,6 +89,16 @@ class Standing:
     errors: int
     completed: float  # from 0 to 1
     seconds_left: float | None  # at most; unknown between passes
+
+    @property
+    def time_left(self) -> str | None:
+        """Rounded up: `40 s`, `25 min`, `3 h 05 min`."""
+        if not self.seconds_left:
+            return None
+        if self.seconds_left <= 59:
+            return f"{math.ceil(self.seconds_left)} s"
+        hours, minutes = divmod(math.ceil(self.seconds_left / 60), 60)
+        return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
 
     def by_interest(self) -> list[tuple[str, SiteProgress]]:
         """The sites that are running, then waiting, then done; in each, those with most errors first."""
