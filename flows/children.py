@@ -1,0 +1,41 @@
+"""Child processes that never outlive the command, and the signals that stop the command itself."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from survey.processes import die_with_parent
+
+
+def start_child(target: Callable[..., object], *arguments: object) -> BaseProcess:
+    """Call `target` in a fresh interpreter. Its arguments travel by pipe, unseen by other users."""
+    child = multiprocessing.get_context("spawn").Process(target=_child, args=(target, arguments))
+    with handling(signal.SIGINT, signal.SIG_IGN):  # inherited, so Ctrl-C cannot hit a child still starting
+        child.start()
+    return child
+
+
+def _child(target: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    die_with_parent()
+    target(*arguments)
+
+
+def stop_child(child: BaseProcess, patience: float = 0) -> None:
+    """Give a child that long to end by itself."""
+    try:
+        child.join(patience)
+    finally:
+        child.kill()
+        child.join()
+
+
+@contextmanager
+def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
+    before = signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)

@@ -1,0 +1,52 @@
+"""What runs in the private Prefect server's process."""
+
+import os
+import signal
+import socket
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+_NEVER_NEEDED = ("TRIGGERS", "REPOSSESSOR", "CLEANUP_RECONCILER", "PAUSE_EXPIRATIONS", "EVENT_PERSISTER")
+_FOR_A_SCHEDULE = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "CANCELLATION_CLEANUP")
+
+
+def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
+    """Serve until the other end of `leash` is closed."""
+    home = Path(os.environ["PREFECT_HOME"])
+    os.chdir(home)  # away from the user's .env and prefect.toml
+    with (home / "server.log").open("w") as log:
+        for stream in (1, 2):
+            os.dup2(log.fileno(), stream)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # one sent to the whole group: the run has last words
+    os.environ.update(_settings(f"http://127.0.0.1:{listener.getsockname()[1]}", scheduling))
+
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=1))
+    # Off the main thread, uvicorn leaves the signals alone.
+    serving = threading.Thread(target=server.run, args=([listener],))
+    serving.start()
+    while serving.is_alive() and not leash.poll(0.5):
+        pass
+    server.should_exit = True
+    serving.join()
+    os._exit(0)
+
+
+def _settings(origin: str, scheduling: bool) -> dict[str, str]:
+    settings = {
+        "API_AUTH_STRING": os.environ["PREFECT_API_AUTH_STRING"],
+        "API_CORS_ALLOWED_ORIGINS": origin,
+        "REGISTER_BLOCKS_ON_START": False,
+        "UI_ENABLED": scheduling,
+        "UI_API_URL": "/api",
+        "UI_STATIC_DIRECTORY": Path("ui").resolve(),
+        "UI_SHOW_PROMOTIONAL_CONTENT": False,
+        "SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": 500,
+        "SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": 1,
+        **{f"SERVICES_{name}_ENABLED": False for name in _NEVER_NEEDED},
+        **{f"SERVICES_{name}_ENABLED": scheduling for name in _FOR_A_SCHEDULE},
+    }
+    return {f"PREFECT_SERVER_{name}": str(value) for name, value in settings.items()}
