@@ -3,10 +3,10 @@
 import re
 import sys
 from collections.abc import Callable
+from typing import cast
 
 import brotli
 from isal import isal_zlib
-from isal.igzip_lib import IsalError
 
 from survey.analysis.limits import MAX_BYTES
 from survey.records import Capture
@@ -17,6 +17,7 @@ else:
     from backports import zstd
 
 _GZIP = b"\x1f\x8b"
+_DAMAGE = cast("tuple[type[Exception], ...]", (isal_zlib.error, brotli.error, zstd.ZstdError))
 _SNIFFED = 1024
 # Formats that may begin with a kilobyte of printable bytes.
 _SIGNATURES = (b"%PDF-", b"%!PS", b"{\\rtf", b"ID3\x02", b"ID3\x03", b"ID3\x04", b"GIF8", b"\xff\xd8\xff")
@@ -46,13 +47,13 @@ def inflate(capture: Capture, limit: int = MAX_BYTES) -> tuple[bytes, bool]:
     for coding in reversed(codings) if body else ():
         try:
             body, ended = _INFLATERS[coding](body, limit + 1)
-        except (IsalError, brotli.error, zstd.ZstdError) as error:
+        except _DAMAGE as error:
             raise WrongEncoding(f"its Content-Encoding is {coding}, but the body is not") from error
         whole &= ended
     if body.startswith(_GZIP):  # a file that is itself compressed, such as .xml.gz or .svgz
         try:
             body, ended = _gunzip(body, limit + 1)
-        except IsalError as error:
+        except _DAMAGE as error:
             raise WrongEncoding("it is a damaged gzip file") from error
         whole &= ended
     return body[:limit], whole and len(body) <= limit

@@ -70,7 +70,7 @@ def _read_xml(source: Source, findings: Findings) -> None:
 
 def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> None:
     page = parse_html(source, has_declarations=bool(mentions))
-    on_tags = tags.declarations(source, page, mentions)
+    on_tags = tags.declarations(page, mentions)
     tree = None
     if source.claims_xml or on_tags or any(mention.namespace for mention in mentions):
         tree = _judge(source, findings)
@@ -90,4 +90,6 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
         findings.relate("isDescriptionOf", links.bases(base)(tree.root) if tree else base)
     rdfa.read(page, findings)
     microdata.read(page, findings)
-    islands.read(source, page, findings)
+    islands.read_scripts(source, page, findings)
+    if mentions:  # RDF/XML cannot do without a declaration
+        islands.read_elements(source, source.utf8, findings)

@@ -1,11 +1,14 @@
 """The links of one document: resolved, classified, and one for each target."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, quote
 
 from survey.analysis.limits import MAX_LINKS, MAX_NAME
 from survey.records import Link, LinkKind
 from survey.urls import resolve
+
+Candidate = tuple[str | None, LinkKind | None]  # an href and its kind; no link when either is None
 
 _STRENGTH: dict[LinkKind, int] = {
     "media": 0,
@@ -20,7 +23,7 @@ _STRENGTH: dict[LinkKind, int] = {
     "metadata": 9,
     "feed": 10,
 }
-_ANNOUNCED = _STRENGTH["schema"]
+_ORDINARY = frozenset(("media", "page", "embed", "frame"))
 
 _MEDIA = """
     apng avif bmp gif heic ico jp2 jpe jpeg jpg png psd tif tiff webp
@@ -32,8 +35,8 @@ _MEDIA = """
     xls xlsm xlsx
 """
 _MEDIA_EXTENSIONS = frozenset(_MEDIA.split())
-_PACKED_MARKUP = re.compile(r"\.(?:xml|rdf|owl|svg|rss|atom|ttl|nt)\.gz$|sitemap[^/]*$", re.I)
-_HANDLE = re.compile(r"hdl:/*|info:hdl/", re.I)
+_PACKED_MARKUP = re.compile(r"\.(?:xml|rdf|owl|svg|rss|atom|ttl|nt)\.gz$|sitemap[^/]*$")
+_HANDLE = re.compile(r"\s*(?:hdl:/*|info:hdl/)", re.I)
 _OAI_ENDPOINT = re.compile(
     r"/(?:oai(?:2d?|[-_]?pmh|handler|[-_]?provider)?(?:\.(?:php|pl|cgi|aspx?|do))?(?:/(?:request|driver))?/?)"
     r"(?:$|\?(?!.*verb=))|[?&]verb=(?:Identify|List[A-Z])",
@@ -42,56 +45,79 @@ _OAI_ENDPOINT = re.compile(
 _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "iiif_manifest")
 
 
+# Most hrefs are already written as `resolve` would write them, which costs far less to see than to do.
+_PLAIN = re.compile(
+    r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++(?!xn--)[a-z]++(?=/)|(?!//))"
+    r"(?:/(?!\.|%2[eE])[\w.~%,:;=+!$&()*-]*+)++(?:\?[\w.~%,:;=+!$&()*/?-]*+)?",
+    re.A,
+)
+
+
 class Links:
     def __init__(self, base: str, handle_proxy: str, media: bool) -> None:
-        self.base = base
         self.wants_media = media
         self.query_encoding = "utf-8"
         self.overflowed = False
         self._handle_proxy = handle_proxy if handle_proxy.endswith(("/", "=")) else handle_proxy + "/"
         self._found: dict[str, Link] = {}
-        self._seen: set[tuple[str, LinkKind, str | None]] = set()
+        self.rebase(base)
+
+    def rebase(self, base: str) -> None:
+        self.base = base
+        self._origin = (resolve(base, "/") or "")[:-1]
 
     def found(self) -> tuple[Link, ...]:
         return tuple(self._found.values())
 
-    def add(self, href: str | None, kind: LinkKind, base: str | None = None) -> None:
-        """An ordinary link becomes `media` or `oai` when its URL shows it to be one."""
-        if not href or (href, kind, base) in self._seen or href[0] == "#" or len(href) > MAX_NAME:
-            return
-        strength = _STRENGTH[kind]
-        if len(self._found) >= (MAX_LINKS if strength < _ANNOUNCED else 2 * MAX_LINKS):
-            self.overflowed = True
-            return
-        self._seen.add((href, kind, base))
-        if strength < _ANNOUNCED and (kind == "media" or _is_media(href)):
-            if not self.wants_media:
-                return
-            kind = "media"
-        target = resolve(base or self.base, href if href.isascii() else self._encoded(href))
-        if target is None and kind == "metadata" and (scheme := _HANDLE.match(href.strip())):
-            handle = href.strip()[scheme.end() :]
-            target = resolve(self.base, self._handle_proxy + quote(handle, safe="/%:@!$&'()*+,;="))
-        if target is None or len(target) > MAX_NAME:
-            return
-        lowered = href.lower()
-        if "resumptiontoken=" in lowered:
-            return
-        if kind == "page" and ("oai" in lowered or "verb=" in lowered) and _OAI_ENDPOINT.search(target):
-            kind = "oai"
-        known = self._found.get(target)
-        if known is None or _STRENGTH[kind] > _STRENGTH[known.link_kind]:
-            self._found[target] = Link(target, known.href if known else href, kind)
-        if kind != "manifest" and ("manifest" in lowered or "iiif" in lowered):
-            self._add_manifests(href, target)
+    def add(self, href: str | None, kind: LinkKind | None, base: str | None = None) -> None:
+        self.add_all([(href, kind)], base)
 
-    def _add_manifests(self, href: str, viewer: str) -> None:
+    def add_all(self, links: Iterable[Candidate], base: str | None = None) -> None:
+        """An ordinary link becomes `media` or `oai` when its URL shows it to be one.
+
+        This loop is the costliest part of reading a page, so it makes few calls.
+        """
+        found, origin = self._found, None if base else self._origin
+        for href, kind in links:
+            if not href or not kind or href[0] == "#" or len(href) > MAX_NAME:
+                continue
+            ordinary = kind in _ORDINARY
+            lowered = href.lower()
+            if ordinary and (kind == "media" or ("." in href and _is_media(lowered))):
+                if not self.wants_media:
+                    continue
+                kind = "media"
+            if len(found) >= (MAX_LINKS if ordinary else 2 * MAX_LINKS):
+                self.overflowed = True
+                continue
+            if origin and (plain := _PLAIN.fullmatch(href)):
+                target: str | None = href if plain[1] else origin + href
+            else:
+                target = self._resolve(href, kind, base or self.base)
+            has_query = "=" in href
+            if not target or len(target) > MAX_NAME or (has_query and "resumptiontoken=" in lowered):
+                continue
+            if kind == "page" and ("oai" in lowered or (has_query and "verb=" in href)):
+                kind = "oai" if _OAI_ENDPOINT.search(target) else kind
+            if (known := found.get(target)) is None:
+                found[target] = Link(target, href, kind)
+            elif _STRENGTH[kind] > _STRENGTH[known.link_kind]:
+                found[target] = Link(target, known.href, kind)
+            if ("iiif" in lowered or (has_query and "manifest" in lowered)) and kind != "manifest":
+                self._add_manifests(href, target, base)
+
+    def _resolve(self, href: str, kind: LinkKind, base: str) -> str | None:
+        if kind == "metadata" and (scheme := _HANDLE.match(href)):
+            href = self._handle_proxy + quote(href[scheme.end() :].strip(), safe="/%:@!$&'()*+,;=")
+        return resolve(base, href if href.isascii() else self._encoded(href))
+
+    def _add_manifests(self, href: str, viewer: str, base: str | None) -> None:
         """A IIIF viewer is told its manifest in the query or in the fragment."""
         for name, value in parse_qsl(re.sub("[?#]", "&", href)):
             if name.lower() in _IIIF_PARAMETERS and value.startswith(("http://", "https://", "/")):
                 self.add(value, "manifest", viewer)
         if re.search(r"iiif.*/manifest(?:\.json)?$", viewer.partition("?")[0]):
-            self.add(href, "manifest")
+            self.add(href, "manifest", base)
 
     def _encoded(self, href: str) -> str:
         """A browser writes a query in the encoding of its page (URL standard, "query state")."""
@@ -103,10 +129,10 @@ class Links:
 
 
 def _is_media(href: str) -> bool:
-    path = href.partition("?")[0].partition("#")[0]
+    """By the extension in an href, which is in lower case."""
+    path = href.partition("?")[0].partition("#")[0] if "?" in href or "#" in href else href
     stem, _, extension = path.rpartition(".")
-    extension = extension.rstrip().lower()
-    if extension not in _MEDIA_EXTENSIONS or not stem:
+    if extension.rstrip() not in _MEDIA_EXTENSIONS or not stem:
         return False
     if "//" in stem[:8] and stem.count("/") == 2:  # a host name, such as example.zip
         return False

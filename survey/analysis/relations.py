@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from survey.records import LinkKind
 
@@ -25,21 +26,27 @@ _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;]*+))')
 
 def kind_of_link(rel: str | None, content_type: str | None, href: str) -> LinkKind | None:
     """The kind of a link that a document makes about itself; None when it leads to no document."""
-    relations = set((rel or "").lower().split())
-    media_type = (content_type or "").partition(";")[0].strip().lower()
+    kind = _kind_of(rel[:200] if rel else "", content_type[:200] if content_type else "")
+    return kind_of_image(f"{content_type} {href}") if kind == "embed" else kind
+
+
+@lru_cache(maxsize=1024)
+def _kind_of(rel: str, content_type: str) -> LinkKind | None:
+    relations = set(rel.lower().split())
+    media_type = content_type.partition(";")[0].strip().lower()
     if "nofollow" in relations or "oembed" in media_type or relations & _ENDPOINTS:
         return None
     if "transformation" in relations or "xsl" in media_type:
         return "stylesheet"
     if any("icon" in relation for relation in relations) or "svg" in media_type:
-        return kind_of_image(media_type + href)
+        return "embed"
     if relations & _ASSETS or is_media_type(media_type):
         return "page" if "enclosure" in relations and _METADATA_TYPE.search(media_type) else "media"
     if "sitemap" in relations:
         return "sitemap"
     if media_type in _PAGE_TYPES:
         return "page"
-    if "iiif.io/api/presentation" in (content_type or ""):
+    if "iiif.io/api/presentation" in content_type:
         return "manifest"
     if "feed" in relations or _FEED_TYPE.match(media_type):
         own = not relations or relations & {"alternate", "feed", "self", "service.feed"}

@@ -26,7 +26,7 @@ def read(source: Source, page: Page, findings: Findings) -> None:
         elif findings.title is None and not _is_within(node, "svg"):
             findings.title = node.text()
     if base and len(base) <= MAX_NAME:
-        findings.links.base = resolve(source.url, base) or source.url
+        findings.links.rebase(resolve(source.url, base) or source.url)
 
 
 def _is_within(node: Node, tag: str) -> bool:

@@ -2,47 +2,52 @@
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
-from survey.analysis.links import Links
+from survey.analysis.links import Candidate
 from survey.analysis.relations import LOM, is_media_type, kind_of_image, kind_of_link
 from survey.analysis.source import Source
 
-_LINKING = "a,link,area,iframe,frame,object,embed,use,img"
-_MEDIA_ONLY = ",script,video,audio,source,track"
+# Each selector costs a test of every element, so `[href]` stands for a, area, link and use.
+_LINKING = "[href],iframe,frame,object,embed,"
+_XML_IMAGES = 'img[src*="svg" i],img[data-src*="svg" i]'
+_ALL_MEDIA = "img,script,video,audio,source,track"
 
 
 def read(source: Source, page: Page, findings: Findings) -> None:
     links = findings.links
     links.query_encoding = source.encoding
-    for node in page.css(_LINKING + _MEDIA_ONLY if links.wants_media else _LINKING):
-        tag, given = node.tag, node.attributes
-        if tag in ("a", "area"):
-            rel, media_type = given.get("rel"), given.get("type")
-            if not (rel and "nofollow" in rel.lower()):
-                links.add(given.get("href"), "media" if media_type and is_media_type(media_type) else "page")
-        elif tag == "img":
-            for href in (given.get("src"), given.get("data-src")):  # the second is loaded lazily
-                if href and href[:5] != "data:":
-                    links.add(href, kind_of_image(href))
-        elif tag == "link":
-            _read_link(source, node, given, links)
-        elif tag in ("iframe", "frame"):
-            links.add(given.get("src") or given.get("data-src"), "frame")
-        elif tag in ("object", "embed"):
-            plainly_media = is_media_type(given.get("type") or "")
-            links.add(given.get("data") or given.get("src"), "media" if plainly_media else "embed")
-        elif tag == "use":
-            links.add(given.get("href") or given.get("xlink:href"), "embed")
+    found: list[Candidate] = []
+    for node in page.css(_LINKING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
+        given = node.attributes
+        if node.tag == "a" and "rel" not in given and "type" not in given:  # most links, so the short way
+            found.append((given.get("href"), "page"))
         else:
-            links.add(given.get("src"), "media")
+            found += _links_of(source, node, given)
+    links.add_all(dict.fromkeys(found))
 
 
-def _read_link(source: Source, node: Node, given: dict[str, str | None], links: Links) -> None:
-    href, rel, media_type = given.get("href") or "", given.get("rel"), given.get("type")
-    kind = kind_of_link(rel, media_type, href)
-    if kind == "metadata" and any(sign in f"{rel} {media_type}".lower() for sign in LOM):
-        kind = kind if _is_in_head(source, node, href) else None
-    if kind:
-        links.add(href, kind)
+def _links_of(source: Source, node: Node, given: dict[str, str | None]) -> list[Candidate]:
+    tag, href = node.tag, given.get("href")
+    rel, media_type = given.get("rel") or "", given.get("type") or ""
+    if tag == "link":
+        kind = kind_of_link(rel, media_type, href or "")
+        is_lom = kind == "metadata" and any(sign in f"{rel} {media_type}".lower() for sign in LOM)
+        return [] if is_lom and not _is_in_head(source, node, href or "") else [(href, kind)]
+    if tag in ("a", "area"):
+        plainly_media = media_type and is_media_type(media_type)
+        return [] if "nofollow" in rel.lower() else [(href, "media" if plainly_media else "page")]
+    if tag == "img":
+        sources = (given.get("src"), given.get("data-src"))  # the second is loaded lazily
+        return [(src, kind_of_image(src)) for src in sources if src and not src.startswith("data:")]
+    if tag in ("iframe", "frame"):
+        return [(given.get("src") or given.get("data-src"), "frame")]
+    if tag in ("object", "embed"):
+        return [(given.get("data") or given.get("src"), "media" if is_media_type(media_type) else "embed")]
+    if tag == "use":
+        return [(href or given.get("xlink:href"), "embed")]
+    if tag == "image":
+        href = href or given.get("xlink:href")
+        return [(href, kind_of_image(href or ""))]
+    return [(given.get("src"), "media")]
 
 
 def _is_in_head(source: Source, node: Node, href: str) -> bool:

@@ -16,9 +16,10 @@ Node = LexborNode
 parent_of = attrgetter("parent")
 
 # Smaller pages are cheap to parse whatever their shape.
-_MANY_TAGS, _MANY_BYTES, _SOME_TAGS, _STRETCH = 10_000, 512 * 1024, 2500, 32 * 1024
+_MANY_TAGS, _MANY_BYTES, _SOME_TAGS, _STRETCH = 10_000, 512 * 1024, 3000, 32 * 1024
 # An HTML parser clones each of these that is left open into every later paragraph.
-_FORMATTING = re.compile(rb"<(/?)(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])", re.I)
+_FORMATTING = rb"(?i:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])"
+_FORMATTING_START, _FORMATTING_END = re.compile(b"<" + _FORMATTING), re.compile(b"</" + _FORMATTING)
 # In HTML these swallow the rest of the page when they are written as empty elements.
 _EMPTY_RAW_TEXT = re.compile(rb"<(script|style|title|textarea|iframe|noframes)\b[^<>]*+(?<=/)>")
 
@@ -34,7 +35,7 @@ def parse_html(source: Source, has_declarations: bool) -> Page:
     if tags > _MANY_TAGS or len(text) > _MANY_BYTES or _may_have_a_huge_tag(text):
         _check_shape(text)
     if tags > _SOME_TAGS:
-        text = _FORMATTING.sub(rb"<\1span", text)
+        text = _FORMATTING_END.sub(b"</span", _FORMATTING_START.sub(b"<span", text))
     return LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
 
 

@@ -77,15 +77,16 @@ def read(page: Page, findings: Findings) -> None:
     has_vocabulary = False
     for node in nodes:
         given = node.attributes
-        for prefix, namespace in _PREFIX.findall(given.get("prefix") or ""):
+        for prefix, namespace in _PREFIX.findall(given["prefix"] or "") if "prefix" in given else ():
             if is_iri(namespace):
                 bound[prefix.lower()] = namespace
                 findings.declare("rdfa", namespace, prefix)
         if vocabulary := (given.get("vocab") or "").strip():
             has_vocabulary = True
             findings.declare("rdfa", vocabulary, "")
-        for attribute, kind in _NAMING.items():
-            for name in (given.get(attribute) or "").split():
+        for attribute in filter(given.get, _NAMING):
+            kind = _NAMING[attribute]
+            for name in (given[attribute] or "").split():
                 prefix, colon, term = name.partition(":")
                 if is_iri(name):
                     findings.use("rdfa", *split_iri(name), kind)

@@ -16,13 +16,13 @@ _NAME = rb"[\w.\x80-\xff-]++"
 _ANY_PREFIXED = re.compile(rb"(?<=[<\s])%s:%s(?=[\s=/>])" % (_NAME, _NAME))
 
 
-def declarations(source: Source, page: Page, mentions: list[Mention]) -> list[tuple[str, str]]:
+def declarations(page: Page, mentions: list[Mention]) -> list[tuple[str, str]]:
     """The (prefix, namespace) pairs that start tags declare. lexbor's lower case is undone."""
     spelling = {mention.prefix.lower(): mention.prefix for mention in reversed(mentions)}
     names = [f"xmlns:{prefix}" if prefix else "xmlns" for prefix in spelling]
     found = {
         (spelling.get(name[6:], name[6:]), value): None
-        for node in _select(source, page, [], names)
+        for node in _select(page, [], names)
         for name, value in node.attributes.items()
         if value and _is_declaration(name)
     }
@@ -42,7 +42,7 @@ def record(source: Source, page: Page, declared: list[tuple[str, str]], findings
     elements, attributes = _spellings(source, bound)
     rebound = len(bound) < sum(1 for prefix, _ in declared if prefix)
     counts: Counter[tuple[str, str, TermKind]] = Counter()
-    for node in _select(source, page, elements, [*attributes, *(f"xmlns:{p}" for p in bound if rebound)]):
+    for node in _select(page, elements, [*attributes, *(f"xmlns:{p}" for p in bound if rebound)]):
         given = node.attributes
         if rebound:  # the latest declaration wins, since broken markup has no reliable scopes
             bound.update((name[6:], value) for name, value in given.items() if value and name[:6] == "xmlns:")
@@ -78,7 +78,7 @@ def _prefixed(prefix: str) -> re.Pattern[bytes]:
     return re.compile(rb"%s(?<=[<\s]%s)%s(?=[\s=/>])" % (literal, literal, _NAME))
 
 
-def _select(source: Source, page: Page, elements: Collection[str], attributes: Collection[str]) -> list[Node]:
+def _select(page: Page, elements: Collection[str], attributes: Collection[str]) -> list[Node]:
     """At least the elements that have one of these names or attributes, also within templates."""
     if not (elements or attributes):
         return []
@@ -86,10 +86,9 @@ def _select(source: Source, page: Page, elements: Collection[str], attributes: C
     local = [name.partition(":")[2] for name in attributes if name.startswith(("xlink:", "xmlns:xlink"))]
     tests = [*map(_escaped, elements), *(f"[{_escaped(name)}]" for name in (*attributes, *local))]
     selector = f":is({','.join(tests)})" if len(tests) <= 3 * _FEW else "*"
-    nodes = page.css(selector)
-    if b"<template" in source.lowered:
-        nodes += [node for fragment in page.template_fragments() for node in fragment.css(selector)]
-    return nodes
+    return page.css(selector) + [
+        node for content in page.template_fragments() for node in content.css(selector)
+    ]
 
 
 def _escaped(name: str) -> str:

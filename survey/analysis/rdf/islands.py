@@ -14,27 +14,28 @@ from survey.analysis.source import Source
 from survey.analysis.xml.parse import Tree, parse
 
 _MAX_ISLANDS = 200
+_RDF = re.compile(rb"RDF\s*>")
 _START = re.compile(rb"<((?:[\w.-]{1,40}+:)?RDF)[\s>]")
 
 
-def read(source: Source, page: Page, findings: Findings) -> None:
-    for script in page.css('script[type*="ld+json" i],script[type="text/turtle" i]'):
-        if "json" in (script.attributes["type"] or "").lower():
+def read_scripts(source: Source, page: Page, findings: Findings) -> None:
+    for script in page.tags("script"):
+        media_type = (script.attrs.get("type") or "").lower()
+        if "ld+json" in media_type:
             jsonld.read_script(source, script.text(), findings)
-        else:
+        elif media_type == "text/turtle":
             collect(source, script.text().encode(), "text/turtle", findings)
-    _read_elements(source, source.utf8, findings)
 
 
 def read_commented(source: Source, tree: Tree, findings: Findings) -> None:
     """The islands in the comments of an XML document."""
-    if b"RDF>" in source.utf8:
+    if _RDF.search(source.utf8):
         comments = [*source.prolog.comments, *(node.text or "" for node in tree.root.iter(etree.Comment))]
-        _read_elements(source, "".join(comments).encode(), findings)
+        read_elements(source, "".join(comments).encode(), findings)
 
 
-def _read_elements(source: Source, text: bytes, findings: Findings) -> None:
-    if b"RDF" not in text:
+def read_elements(source: Source, text: bytes, findings: Findings) -> None:
+    if not _RDF.search(text):
         return
     # An island may rely on the declarations of the page around it.
     bound = islice(findings.bindings().items(), 100)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 
 from survey.analysis.findings import Findings
+from survey.analysis.links import Candidate
 from survey.analysis.namespaces import RDF, XLINK, XML, XSI, XSLT
 from survey.analysis.relations import is_media_type, kind_of_image, kind_of_link
 from survey.analysis.scope import inherited
 from survey.analysis.xml.facts import text_of
-from survey.analysis.xml.parse import Element, Tree, name_of
+from survey.analysis.xml.parse import Element, Tree, name_of, parent_of
 from survey.records import LinkKind
 from survey.urls import resolve
 
-Found = Iterator[tuple[str | None, LinkKind | None]]
+Found = Iterator[Candidate]
 
 _BASE, _XLINK_HREF, _RESOURCE = f"{{{XML}}}base", f"{{{XLINK}}}href", f"{{{RDF}}}resource"
 _LOCATION_PAIRS = [f"{{{namespace}}}schemaLocation" for namespace in XSI]
@@ -31,7 +32,7 @@ def read_attributes(tree: Tree, findings: Findings) -> None:
 
 def bases(url: str) -> Callable[[Element], str]:
     """A function from an element of the document at `url` to its base URL, by XML Base."""
-    return inherited(url, _base_within, Element.getparent)
+    return inherited(url, _base_within, parent_of)
 
 
 def _follow(tree: Tree, readers: dict[str, Callable[[Element], Found]], findings: Findings) -> None:

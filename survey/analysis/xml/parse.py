@@ -1,7 +1,8 @@
 """Judging well-formedness with libxml2, and the tree that results."""
 
 from collections import Counter
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from itertools import chain
 from operator import attrgetter
 from typing import Literal, TypeAlias, cast
@@ -73,6 +74,10 @@ def name_of(element: Element) -> tuple[str, str]:
     return namespace, local.rpartition(":")[2]
 
 
+def parent_of(element: Element) -> Element | None:
+    return element.getparent()
+
+
 def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
     if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
@@ -88,7 +93,7 @@ def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     if (tree or (error and error.type_name == _UNBOUND)) and b"<!ENTITY" in source.utf8:
         tree = _with_entities(data, charset) or tree
     if tree is None:
-        return None, describe(error)
+        return None, _describe(error, source)
     # libxml2 reports only a hundred errors, and harmless ones may have used them up.
     unbound = [name for name in chain(tree.elements, tree.attributes) if ":" in name and name[0] != "{"]
     return (None, f"the prefix of {unbound[0]} is not declared") if unbound else (tree, None)
@@ -112,7 +117,7 @@ def parse(
     declarations: set[tuple[str, str]] = set()
     fed = 0
     while fed < len(data):
-        size = 2048 + fed // 2
+        size = 512 + fed // 2
         parser.feed(data[fed : fed + size])
         fed += size
         if new := {cast("tuple[str, str]", pair) for _, pair in parser.read_events()} - declarations:
@@ -132,8 +137,14 @@ def parse(
     return Tree(root, declarations), None
 
 
-def describe(error: _Error | None) -> str:
-    return f"line {error.line}: {error.message}" if error else "line 1: Document is empty"
+def _describe(error: _Error | None, source: Source) -> str:
+    if error is None:
+        return "line 1: Document is empty"
+    line = error.line
+    if error.domain_name == "IO" and source.label:  # libxml2 converts ahead of the line that it has reached
+        with suppress(LookupError):
+            line = source.body.decode(source.label, "replace").partition("\ufffd")[0].count("\n") + 1
+    return f"line {line}: {error.message}"
 
 
 def _first_error(parser: etree.XMLPullParser, overlook: tuple[str, ...]) -> _Error | None:
@@ -160,6 +171,7 @@ def _with_entities(data: bytes, charset: str | None) -> Tree | None:
     return parse(etree.tostring(tree.root))[0] if tree else None
 
 
+@lru_cache(maxsize=256)
 def _is_known(encoding: str | None) -> bool:
     try:
         etree.XMLParser(encoding=encoding)

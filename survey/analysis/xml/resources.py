@@ -10,7 +10,7 @@ from lxml import etree
 from survey.analysis.findings import Findings
 from survey.analysis.namespaces import RELAX_NG, SCHEMATRON, XML, XSD, XSI, XSLT, split_name
 from survey.analysis.scope import inherited
-from survey.analysis.xml.parse import Element, Tree, name_of
+from survey.analysis.xml.parse import Element, Tree, name_of, parent_of
 
 _LITERAL = re.compile(r""""[^"]*+"|'[^']*+'""")
 # A prefixed name test: neither an axis, a variable, a function nor a type.
@@ -42,7 +42,7 @@ def read(tree: Tree, findings: Findings) -> None:
 
 def _relax_ng(root: Element) -> Iterator[str | None]:
     """The namespaces of the elements that it names (RELAX NG §4.9 and §4.10)."""
-    default_at = inherited("", _default_within, Element.getparent)
+    default_at = inherited("", _default_within, parent_of)
     yield root.get("ns")
     for element, scope in _with_prefixes(root):
         if element.tag == f"{{{RELAX_NG}}}element":
@@ -61,7 +61,7 @@ def _transformed(root: Element) -> Iterator[str | None]:
     extensions: set[str | None] = set()
     aliases: dict[str | None, str | None] = {}
     found: set[str | None] = set()
-    is_data = inherited(False, partial(_is_data, root), Element.getparent)
+    is_data = inherited(False, partial(_is_data, root), parent_of)
     for element, scope in _with_prefixes(root):
         namespace, local = name_of(element)
         listed = element.get("extension-element-prefixes", "")
