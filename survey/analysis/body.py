@@ -3,7 +3,8 @@
 import re
 import sys
 from collections.abc import Callable
-from typing import cast
+from functools import partial
+from typing import Protocol, cast
 
 import brotli
 from isal import isal_zlib
@@ -18,6 +19,7 @@ else:
 
 _GZIP = b"\x1f\x8b"
 _DAMAGE = cast("tuple[type[Exception], ...]", (isal_zlib.error, brotli.error, zstd.ZstdError))
+_MAX_MEMBERS = 1100  # bgzip writes one for each 64 KB
 _SNIFFED = 1024
 # Formats that may begin with a kilobyte of printable bytes.
 _SIGNATURES = (b"%PDF-", b"%!PS", b"{\\rtf", b"ID3\x02", b"ID3\x03", b"ID3\x04", b"GIF8", b"\xff\xd8\xff")
@@ -77,15 +79,27 @@ def is_binary(body: bytes) -> bool:
     return len(start) - len(start.translate(None, _CONTROLS)) > 1 + len(start) / 50
 
 
-def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:
-    inflated = []
-    for _member in range(1000):  # RFC 1952 §2.2: a file is a series of members
-        stream = isal_zlib.decompressobj(wbits=31)
+class _Stream(Protocol):
+    @property
+    def eof(self) -> bool: ...
+    @property
+    def unused_data(self) -> bytes: ...
+    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
+
+
+def _members(new_stream: Callable[[], _Stream], data: bytes, limit: int) -> tuple[bytes, bool]:
+    """gzip and zstd data may be a series of members, each starting as the first does."""
+    magic, inflated = data[:2], []
+    for _ in range(_MAX_MEMBERS):
+        stream = new_stream()
         inflated.append(stream.decompress(data, limit))
         data, limit = stream.unused_data, limit - len(inflated[-1])
-        if not (stream.eof and limit and data.startswith(_GZIP)):
+        if not (stream.eof and limit and data.startswith(magic)):
             return b"".join(inflated), stream.eof
     return b"".join(inflated), False
+
+
+_gunzip = partial(_members, partial(isal_zlib.decompressobj, wbits=31))
 
 
 def _undeflate(data: bytes, limit: int) -> tuple[bytes, bool]:
@@ -100,15 +114,10 @@ def _unbrotli(data: bytes, limit: int) -> tuple[bytes, bool]:
     return stream.process(data, output_buffer_limit=limit), stream.is_finished()
 
 
-def _unzstd(data: bytes, limit: int) -> tuple[bytes, bool]:
-    stream = zstd.ZstdDecompressor()
-    return stream.decompress(data, limit), stream.eof and not stream.unused_data
-
-
 _INFLATERS: dict[str, Callable[[bytes, int], tuple[bytes, bool]]] = {
     "gzip": _gunzip,
     "x-gzip": _gunzip,
     "deflate": _undeflate,
     "br": _unbrotli,
-    "zstd": _unzstd,
+    "zstd": partial(_members, zstd.ZstdDecompressor),
 }

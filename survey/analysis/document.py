@@ -70,6 +70,7 @@ def _read_xml(source: Source, findings: Findings) -> None:
 
 def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> None:
     page = parse_html(source, has_declarations=bool(mentions))
+    page_facts.read(source, page, findings)
     on_tags = tags.declarations(page, mentions)
     tree = None
     if source.claims_xml or on_tags or any(mention.namespace for mention in mentions):
@@ -80,7 +81,6 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
     else:
         tags.record(source, page, on_tags, findings)
     findings.kind = "xhtml" if findings.root_namespace == XHTML else "html"
-    page_facts.read(source, page, findings)
     instructions.read(source, findings)
     page_links.read(source, page, findings)
     if tree:

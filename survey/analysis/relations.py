@@ -10,7 +10,9 @@ LOM = ("ieeelommetadata", "application/ieeelom+xml")
 
 _FEED_TYPE = re.compile(r"(?:application|text)/(?:x[.-])?(?:rss|atom)(?:\+xml)?$")
 _METADATA_TYPE = re.compile(r"[/+]xml$|/(?:x-)?turtle$|/n-triples$|[/+]n3$|/(?:ld|activity)\+json$|/rdf$")
-_MEDIA_TYPE = re.compile(r"(?:image|audio|video|font)/(?!svg)|text/cs[sv]|.*(?:script|pdf|zip|msword|flash)")
+_MEDIA_TYPE = re.compile(
+    r"(?:image|audio|video|font)/(?!svg)|text/cs[sv]|.*(?:script\b|pdf|zip|msword|flash)"
+)
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _METADATA = frozenset(("meta", "metadata", "describedby", "foaf", "resourcemap"))
 _ASSETS = frozenset(("stylesheet", "enclosure", "image_src", "preload", "modulepreload", "manifest"))
@@ -36,14 +38,14 @@ def _kind_of(rel: str, content_type: str) -> LinkKind | None:
     media_type = content_type.partition(";")[0].strip().lower()
     if "nofollow" in relations or "oembed" in media_type or relations & _ENDPOINTS:
         return None
+    if "sitemap" in relations:
+        return "sitemap"
     if "transformation" in relations or "xsl" in media_type:
         return "stylesheet"
     if any("icon" in relation for relation in relations) or "svg" in media_type:
         return "embed"
     if relations & _ASSETS or is_media_type(media_type):
         return "page" if "enclosure" in relations and _METADATA_TYPE.search(media_type) else "media"
-    if "sitemap" in relations:
-        return "sitemap"
     if media_type in _PAGE_TYPES:
         return "page"
     if "iiif.io/api/presentation" in content_type:

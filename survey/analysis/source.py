@@ -86,11 +86,14 @@ class Source:
     def _starts_a_page(self, served_as_page: bool) -> bool:
         prolog = self.prolog
         local = prolog.root.rpartition(b":")[2].lower()
-        if local in _XML_ROOTS:
-            return False
         if local == b"html" or (prolog.doctype or "").lower().startswith("<!doctype html"):
             return True
-        if prolog.declared or prolog.doctype or (prolog.root_declares and local != b"div"):
+        if (
+            local in _XML_ROOTS
+            or prolog.declared
+            or prolog.doctype
+            or (prolog.root_declares and local != b"div")
+        ):
             return False
         return (
             served_as_page or (local in _HTML_STARTS and not self.claims_xml) or local in (b"head", b"body")

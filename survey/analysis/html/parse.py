@@ -20,6 +20,9 @@ _MANY_TAGS, _MANY_BYTES, _SOME_TAGS, _STRETCH = 10_000, 512 * 1024, 3000, 32 * 1
 # An HTML parser clones each of these that is left open into every later paragraph.
 _FORMATTING = rb"(?i:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])"
 _FORMATTING_START, _FORMATTING_END = re.compile(b"<" + _FORMATTING), re.compile(b"</" + _FORMATTING)
+# The attributes of a repeated one are added to those of the first.
+_ROOT_TAG = re.compile(rb"<(?i:html|body)\s((?:[^<>\"]++|\"[^\"<>]*+\")*+)")
+_VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
 # In HTML these swallow the rest of the page when they are written as empty elements.
 _EMPTY_RAW_TEXT = re.compile(rb"<(script|style|title|textarea|iframe|noframes)\b[^<>]*+(?<=/)>")
 
@@ -45,6 +48,8 @@ def _may_have_a_huge_tag(text: bytes) -> bool:
 
 def _check_shape(text: bytes) -> None:
     """lexbor is quadratic in depth and in attributes, and cannot be stopped. libxml2 can be."""
+    merged = {word for tag in _ROOT_TAG.findall(text) for word in _VALUE.sub(b"", tag).split()}
+    require_within(MAX_ATTRIBUTES, len(merged), "attributes on one element")
     parser = etree.HTMLParser(
         target=cast("etree.ParserTarget[None]", _Shape()), encoding="utf-8", huge_tree=True
     )

@@ -8,6 +8,7 @@ from functools import lru_cache
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
 from survey.analysis.mentions import Mention
+from survey.analysis.namespaces import XLINK
 from survey.analysis.source import Source
 from survey.records import TermKind
 
@@ -46,10 +47,13 @@ def record(source: Source, page: Page, declared: list[tuple[str, str]], findings
         given = node.attributes
         if rebound:  # the latest declaration wins, since broken markup has no reliable scopes
             bound.update((name[6:], value) for name, value in given.items() if value and name[:6] == "xmlns:")
-        if (name := node.tag or "") in elements:
-            counts[bound[name.partition(":")[0]], elements[name], "element"] += 1
-        for name in given.keys() & attributes.keys():
-            counts[bound[name.partition(":")[0]], attributes[name], "attribute"] += 1
+        if (tag := node.tag or "") in elements:
+            counts[bound[tag.partition(":")[0]], elements[tag], "element"] += 1
+        for name in filter(attributes.__contains__, given):
+            namespace = bound[name.partition(":")[0]]
+            counts[namespace, attributes[name], "attribute"] += 1
+            if namespace == XLINK and attributes[name] == "href" and tag in elements:  # such as RDDL's
+                findings.links.add(given[name], "page")
     for (namespace, term, kind), times in counts.items():
         findings.use("tag", namespace, term, kind, times)
 

@@ -1,0 +1,69 @@
+import pytest
+
+from survey.analysis.limits import MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
+from tests.support.readings import links, page, reading
+
+MANY = 100_000
+LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+REFUSED = {
+    "nested XML": ("<svg>" * MANY + "</svg>" * MANY, "nested elements"),
+    "nested broken XML": ("<rss>&" + "<a>" * MANY, "nested elements"),
+    "nested HTML": ("<html>" + "<div>" * MANY, "nested elements"),
+    "nested JSON": ('{"@context": "urn:a", "a": ' + "[" * MANY, "nested JSON"),
+    "declarations": ("<a " + " ".join(f'xmlns:p{n}="urn:{n}"' for n in range(MANY)) + "/>", "declarations"),
+    "attributes": ("<html " + " ".join(f"a{n}=1" for n in range(MANY)) + ">", "attributes"),
+    "attributes merged into the root": ("".join(f"<html a{n}>" for n in range(MANY)), "attributes"),
+    "a long namespace": (f'<a xmlns="urn:{"a" * MANY}"/>', "namespace name"),
+    "laughs": (f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]><a>&e10;</a>', "entities"),
+    "a large entity used often": (
+        f'<!DOCTYPE a [<!ENTITY e "{"a" * MANY}">]><a>{"&e;" * MANY}</a>',
+        "entities",
+    ),
+    "quoted triples": ("@prefix : <urn:a> . :a :b " + "<<( :a :b " * MANY, "quoted triples"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_document_past_a_limit_is_refused_with_the_cause(name):
+    document, cause = REFUSED[name]
+    result = reading(document)
+    assert (result.outcome, result.observations) == ("over_limit", ())
+    assert cause in result.detail
+
+
+def test_documents_within_the_limits_are_read():
+    assert reading("<svg>" * 2000 + "</svg>" * 2000).well_formed
+    assert reading("<feed>" + '<a xmlns="urn:a"/>' * 20_000 + "</feed>").terms[0].occurrences == 20_000
+    assert links(page("<p><font size=1>a</font><td>" * 5000 + '<a href="/end">')) == {"/end": "page"}
+
+
+@pytest.mark.parametrize(
+    "doctype",
+    [
+        '[<!ENTITY e SYSTEM "{text}">]',
+        'SYSTEM "{dtd}" [<!ENTITY f "g">]',
+        '[<!ENTITY % p SYSTEM "{dtd}">%p;]',
+    ],
+)
+def test_nothing_is_read_from_disk(doctype, tmp_path):
+    text, dtd = tmp_path / "text", tmp_path / "dtd"
+    text.write_text("private")
+    dtd.write_text('<!ENTITY e "private">')
+    result = reading(f"<!DOCTYPE rss {doctype.format(text=text, dtd=dtd)}><rss><title>A&e;</title></rss>")
+    assert result.well_formed
+    assert result.title in ("A", "A&e;")
+
+
+def test_announced_links_outlast_the_cap():
+    result = page("".join(f"<a href=/{n}></a>" for n in range(MAX_LINKS + 5)) + "<link rel=feed href=/feed>")
+    assert (len(result.links), result.links[-1].link_kind) == (MAX_LINKS + 1, "feed")
+    assert "links are kept" in result.detail
+
+
+def test_statements_terms_and_facts_are_capped():
+    result = reading("@prefix : <urn:a> . :s :p " + ",".join(map(str, range(MAX_STATEMENTS + 5))) + " .")
+    assert (len(result.statements), result.rdf_error) == (MAX_STATEMENTS, None)
+    assert "statements are kept" in result.detail
+    names = "".join(f"<e{n}/>" for n in range(MAX_TERMS + 5))
+    result = reading(f'<feed xmlns="urn:a"><title>{"a" * MANY}</title>{names}</feed>')
+    assert (len(result.terms), len(result.title)) == (MAX_TERMS, MAX_FACT)
