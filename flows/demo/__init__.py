@@ -1,0 +1,1 @@
+"""The demo: an invented web on loopback that changes month by month, and its survey."""

@@ -1,0 +1,39 @@
+"""Surveys the invented web month after month, through the same flow as a real survey."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from flows.demo.clearing import clear_invented
+from flows.demo.story import MONTHS, run_of
+from flows.demo.web import invented_web
+from flows.output import notify
+from flows.server import prefect_server
+from flows.survey import run_survey
+from reports.publish import publish
+from survey.crawl.progress import running
+from survey.crawl.work import Work
+from survey.settings import Settings
+from survey.store.folder import DataFolder
+
+_SETTINGS = Settings(delay=0.01, network=("127.0.0.0/8",))
+
+
+def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path:
+    """Survey the story's last `months`, and return the report's front page."""
+    # Nothing leaves this machine, and a real Prefect server is not told of invented runs.
+    os.environ["no_proxy"] = "*"
+    os.environ.pop("PREFECT_API_URL", None)
+    with folder.locked():
+        clear_invented(folder)
+        notify("Starting a private Prefect server, and an invented web on this machine.")
+        with prefect_server(folder), invented_web() as web:
+            for number, web.month in enumerate(MONTHS[-months:], 1):
+                work, seeds = Work(folder, run_of(web.month)), web.seeds()
+                notify(f"Surveying {work.name}: {len(seeds)} sites ({number} of {months})")
+                work.start(_SETTINGS, seeds, invented=True)
+                with running(work):
+                    # Sites this small are done before another process could start.
+                    run_survey(work, workers=1, render=False)
+            notify("Rendering the report.")
+            return publish(folder, watch)

@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<tides xmlns="{{ tides }}">
+  <title>{{ site.title }}: tide table</title>
+  <high at="{{ day }}T06:10:00Z" metres="4.2"/>
+</tides>
