@@ -1,0 +1,91 @@
+"""`nssurvey run` with everything on: against Scrapy, against the politeness floor, and at 20,000 sites."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+
+from benchmarks.commands import NSSURVEY, Usage, run
+from benchmarks.page_server import LATENCY, NETWORK, Log, Server, serving
+from survey.store.folder import DataFolder
+
+_RUN = "2027-01"
+_PAGES = 50
+
+
+def _survey(server: Server, data: Path, sites: int, delay: float, pages: int = _PAGES) -> tuple[Log, Usage]:
+    seeds = data.with_suffix(".txt")
+    seeds.write_text("\n".join(server.seeds(sites)))
+    options = (
+        "--data",
+        data,
+        "--seeds",
+        seeds,
+        "--network",
+        NETWORK,
+        "--delay",
+        delay,
+        "--pages-per-site",
+        pages,
+    )
+    usage = run(NSSURVEY, "run", _RUN, *options, open_files=1024)
+    return server.take_log(), usage
+
+
+def _scrapy(server: Server, scratch: Path, sites: int) -> Log:
+    cores, peers = os.cpu_count() or 1, []
+    for core in range(cores):
+        seeds = scratch / f"peer-{core}.txt"
+        seeds.write_text("\n".join(server.seeds(sites)[core::cores]))
+        script = Path(__file__).with_name("crawl_peer.py")
+        peers.append(
+            subprocess.Popen([sys.executable, script, seeds, seeds.with_suffix(".jsonl"), str(_PAGES)])
+        )
+    if any([peer.wait() for peer in peers]):  # noqa: C419
+        raise RuntimeError("Scrapy failed")
+    return server.take_log()
+
+
+def against_scrapy(pages: Path, scratch: Path, sites: int = 1000) -> dict[str, float]:
+    folder = DataFolder(scratch / "data")
+    with serving(pages) as server:
+        theirs = _scrapy(server, scratch, sites)
+        ours, usage = _survey(server, folder.root, sites, delay=0.05)
+    with duckdb.connect(folder.snapshot(_RUN), read_only=True) as db:
+        [(documents,)] = db.execute("SELECT count(*) FROM documents").fetchall()
+    return {
+        "pages": ours.pages,
+        "peer_pages": theirs.pages,
+        "pages_per_second": ours.pages / ours.seconds,
+        "peer_pages_per_second": theirs.pages / theirs.seconds,
+        "ratio": ours.pages / ours.seconds / (theirs.pages / theirs.seconds),
+        "seconds_before_and_after_the_crawl": usage.seconds - ours.seconds,
+        "snapshot_bytes_per_document": folder.snapshot(_RUN).stat().st_size / documents,
+        "archive_bytes_per_document": sum(file.stat().st_size for file in folder.archive(_RUN).iterdir())
+        / documents,
+    }
+
+
+def against_the_floor(pages: Path, scratch: Path, sites: int = 2000) -> dict[str, float]:
+    """At the default delay, so it takes 26 minutes."""
+    with serving(pages) as server:
+        log, _ = _survey(server, scratch / "data", sites, delay=30)
+    floor = (max(log.requests.values()) - 1) * (30 + LATENCY)
+    return {
+        "seconds": log.seconds,
+        "floor_seconds": floor,
+        "percent_over_the_floor": 100 * (log.seconds / floor - 1),
+        "shortest_gap_seconds": log.shortest_gap,
+    }
+
+
+def at_scale(pages: Path, scratch: Path, pages_per_site: int = 10) -> dict[str, float]:
+    figures = {}
+    with serving(pages) as server:
+        for sites in (2000, 20_000):
+            log, usage = _survey(server, scratch / f"data-{sites}", sites, delay=0.05, pages=pages_per_site)
+            figures[f"cpu_ms_per_page_at_{sites}"] = 1000 * usage.cpu_seconds / log.pages
+            figures[f"peak_megabytes_at_{sites}"] = usage.peak_bytes / 2**20
+    return figures
