@@ -9,6 +9,7 @@ MAX_XML_ELEMENTS = 4_000_000
 MAX_HTML_ELEMENTS = 1_000_000
 MAX_ATTRIBUTES = 2000  # on one HTML element
 MAX_DECLARATIONS = 10_000  # different ones
+MAX_QUOTED_TRIPLES = 1000
 MAX_NAME = 2048  # characters of a namespace name; a longer term, prefix or URL is left out
 
 # Past these the rest is left out.
@@ -17,6 +18,7 @@ MAX_PREFIXES = 100  # of one namespace
 MAX_LINKS = 10_000
 MAX_STATEMENTS = 50_000
 MAX_STATEMENT_TEXT = 16_000_000  # characters in all the statements
+MAX_CONTEXT_KEYS = 1000  # in a JSON-LD context, for its statements to be collected
 MAX_FACT = 500  # characters of a title, generator, error and the like
 
 

@@ -20,6 +20,7 @@ _NAVIGATION = re.compile(
     "alternate|appendix|archives|author|canonical|chapter|contents|copyright|first|glossary|help|home|index"
     "|last|license|next|prev|previous|related|replies|search|section|start|subsection|toc|top|up|via"
 )
+_FOR_EDITORS = frozenset(("edituri", "wlwmanifest"))  # XML, but about the blog software and not the page
 _ENDPOINTS = frozenset(("pingback", "webmention", "hub", "edit", "service", "service.post", "service.edit"))
 
 _LINK_VALUE = re.compile(r'<([^<>]*+)>((?:[^,"<]++|"[^"]*+")*+)')
@@ -46,7 +47,7 @@ def _kind_of(rel: str, content_type: str) -> LinkKind | None:
         return "embed"
     if relations & _ASSETS or is_media_type(media_type):
         return "page" if "enclosure" in relations and _METADATA_TYPE.search(media_type) else "media"
-    if media_type in _PAGE_TYPES:
+    if media_type in _PAGE_TYPES or relations & _FOR_EDITORS:
         return "page"
     if "iiif.io/api/presentation" in content_type:
         return "manifest"

@@ -134,7 +134,7 @@ def _recorded(source: Source, findings: Findings) -> Reading:
         findings.notes.append(f"only its first {MAX_LINKS:,} links are kept")
     return Reading(
         "analysed" if source.whole else "truncated",
-        "; ".join(findings.notes) or None,
+        "; ".join(dict.fromkeys(findings.notes)) or None,
         bytes=len(source.body),
         digest=sha256(source.body).hexdigest(),
         kind=findings.kind,

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from lxml import etree
 
 from survey.analysis.findings import Findings
-from survey.analysis.limits import MAX_STATEMENTS, OverLimit
+from survey.analysis.limits import MAX_QUOTED_TRIPLES, MAX_STATEMENTS, require_within
 from survey.analysis.namespaces import RDF, XHTML, XML, XSD, is_iri
 from survey.analysis.source import Source
 from survey.analysis.xml.links import bases
@@ -17,6 +17,7 @@ from survey.records import Statement
 
 Format = Literal["application/rdf+xml", "text/turtle", "application/ld+json"]
 
+_RDF_ELEMENT = f"{{{RDF}}}RDF"
 _PLAIN = (f"{XSD[0]}#string", f"{RDF}langString")
 _NO_LANGUAGE = "x-none"  # stands in for xml:lang="", which pyoxigraph refuses
 _IRI_SAFE = "%/:?#@!$&'()*+,;=~"
@@ -38,13 +39,14 @@ def read_turtle(source: Source, findings: Findings) -> None:
 def read_rdf_xml(source: Source, tree: Tree, findings: Findings) -> None:
     """An RDF/XML document, or the `rdf:RDF` elements within SVG or other XML."""
     is_rdf = findings.kind == "rdf" or name_of(tree.root)[1] == "RDF"
-    if findings.kind == "stylesheet" or not (is_rdf or f"{{{RDF}}}RDF" in tree.elements):
+    if findings.kind == "stylesheet" or not (is_rdf or _RDF_ELEMENT in tree.elements):
         return
     if findings.xml_error:
         findings.rdf_error = f"it is not well-formed: {findings.xml_error}"
         return
-    for element in [tree.root] if is_rdf else list(tree.root.iter(f"{{{RDF}}}RDF")):
-        collect_element(source, element, findings)
+    for element in [tree.root] if is_rdf else list(tree.root.iter(_RDF_ELEMENT)):
+        if next(element.iterancestors(_RDF_ELEMENT), None) is None:
+            collect_element(source, element, findings)
 
 
 def collect_element(source: Source, element: Element, findings: Findings) -> None:
@@ -67,8 +69,8 @@ def collect(source: Source, data: bytes, format: Format, findings: Findings) -> 
     kept = findings.statements
     if findings.statement_room <= 0:
         return
-    if format == "text/turtle" and data.count(b"<<") > 1000:  # pyoxigraph would overflow its stack
-        raise OverLimit("it has over 1,000 quoted triples")
+    if format == "text/turtle":  # nested deeply, these overflow pyoxigraph's stack
+        require_within(MAX_QUOTED_TRIPLES, data.count(b"<<"), "quoted triples")
     before = len(kept)
     blanks: dict[str, str] = {}
     stem = f"_:b{sha256(source.url.encode(errors='replace')).hexdigest()[:16]}x{before}n"

@@ -144,7 +144,8 @@ def _describe(error: _Error | None, source: Source) -> str:
     if error.domain_name == "IO" and source.label:  # libxml2 converts ahead of the line that it has reached
         with suppress(LookupError):
             line = source.body.decode(source.label, "replace").partition("\ufffd")[0].count("\n") + 1
-    return f"line {line}: {error.message}"
+    bare_ampersand = "EntityRef: " in error.message
+    return f"line {line}: {'a bare & that should be &amp;' if bare_ampersand else error.message}"
 
 
 def _first_error(parser: etree.XMLPullParser, overlook: tuple[str, ...]) -> _Error | None:

@@ -8,9 +8,8 @@ SCHEMA, FOAF = "https://schema.org", "http://xmlns.com/foaf/0.1/"
 
 
 def script(data):
-    return page(
-        f'<script type="application/ld+json">{data if isinstance(data, str) else json.dumps(data)}</script>'
-    )
+    text = data if isinstance(data, str) else json.dumps(data)
+    return page(f'<script type="application/ld+json">{text}</script>')
 
 
 def test_open_graph_needs_no_declaration_and_twitter_cards_name_no_vocabulary():
@@ -24,7 +23,8 @@ def test_rdfa_terms_come_from_prefixes_vocab_and_full_iris():
     result = page(
         '<html prefix="OG: http://a.org/og# idle: http://a.org/idle#" xmlns:x="http://a.org/x#">'
         '<p property="og:a x:b http://a.org/full/c"></p><div vocab="http://a.org/v/" typeof="T">'
-        '<a property="d" rel="nofollow x:e"></a><p vocab=""><i property="lost"></i></div><p property="outside">'
+        '<a property="d" rel="nofollow x:e"></a><p vocab=""><i property="lost"></i></div>'
+        '<p property="outside">'
     )
     assert {namespace + term for namespace, term, _ in terms(result)} == {
         f"http://a.org/{name}" for name in ("og#a", "x#b", "full/c", "v/T", "v/d", "x#e")

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from survey.analysis.limits import MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
+from survey.analysis.limits import MAX_CONTEXT_KEYS, MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
 from tests.support.readings import links, page, reading
 
 MANY = 100_000
@@ -52,6 +54,14 @@ def test_nothing_is_read_from_disk(doctype, tmp_path):
     result = reading(f"<!DOCTYPE rss {doctype.format(text=text, dtd=dtd)}><rss><title>A&e;</title></rss>")
     assert result.well_formed
     assert result.title in ("A", "A&e;")
+
+
+@pytest.mark.parametrize("length", [MAX_CONTEXT_KEYS - 1, 9000])
+def test_a_chain_of_json_ld_definitions_does_not_overflow_the_stack(length):
+    context = {f"t{n}": f"t{n + 1}:x" for n in range(length)} | {f"t{length}": "http://a.org/"}
+    result = reading(json.dumps({"@context": context, "@id": "urn:a", "t0": 1}))
+    assert result.outcome == "analysed"
+    assert ("too large" in (result.detail or "")) == (length > MAX_CONTEXT_KEYS)
 
 
 def test_announced_links_outlast_the_cap():

@@ -34,6 +34,7 @@ OAI = '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">{}</OAI-PMH>'
         ('<head></head><body><link href="/x" rel=ieeelommetadata type="application/ieeelom+xml">', None),
         ('<link href="/x" rel=sitemap>', "sitemap"),
         ('<link href="/x" rel=next>', "page"),
+        ('<link href="/x" rel=EditURI type="application/rsd+xml">', "page"),
         ('<link href="/x" rel=alternate type="application/json+oembed">', None),
         ('<link href="/x" rel=alternate type="application/json">', None),
         ('<link href="/x" rel="https://api.w.org/">', None),

@@ -4,7 +4,8 @@ from tests.support.readings import XHTML, links, observed, page, reading, terms
 
 XML = "http://www.w3.org/XML/1998/namespace"
 RDDL = f"""<html xmlns="{XHTML}" xmlns:r="http://www.rddl.org/" xmlns:x="http://www.w3.org/1999/xlink"
-xml:lang="en"><head><title>N</title></head><body><r:resource x:href="n.xsd"><p>A</p></r:resource></body></html>"""
+xml:lang="en"><head><title>N</title></head>
+<body><r:resource x:href="n.xsd"><p>A</p></r:resource></body></html>"""
 
 
 def test_a_rddl_page_uses_four_namespaces_and_quotes_three_once_it_is_broken():
