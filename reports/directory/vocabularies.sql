@@ -10,7 +10,7 @@ FROM census SEMI JOIN directory.paged USING (vocabulary) GROUP BY vocabulary;
 
 -- year: its like-for-like change over up to twelve months.
 SELECT vocabulary, previous_run, adopted + newly_seen AS gains, dropped + not_seen AS losses, panel_sites,
-       change, verdict, gaining_domains + losing_domains AS moving_domains
+       joined, departed, change, verdict, gaining_domains + losing_domains AS moving_domains
 FROM yearly_changes SEMI JOIN directory.paged USING (vocabulary) WHERE run = getvariable('latest');
 
 -- usage: by syntax and relation.

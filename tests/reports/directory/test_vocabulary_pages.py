@@ -30,6 +30,7 @@ def page_of(site):
         ),
         (ITUNES, "1 gained it and none lost it: too few sites to tell"),
         (DC, "13 of 14 measured sites had it, and 4 of them used its terms."),
+        (DC, "out 1 site that joined the sample with it and 1 site that had it and could not be checked"),
         (ATOM, "only in text"),
         ("http://www.rddl.org/", "has not met it"),
     ],
@@ -105,7 +106,7 @@ def test_the_survey_reads_a_page_as_a_rddl_description_of_its_vocabulary(site, u
 def test_a_topic_compares_its_vocabularies(site):
     page = Page(site / addresses.topic("Podcasts"))
     [itunes, podcast] = page.texts("//tbody/tr")
-    assert itunes.startswith("iTunes podcast tags") and itunes.endswith("13 92.9% 13 too few to tell")
+    assert itunes.startswith("iTunes podcast tags") and itunes.endswith("13 92.9% 13 1 gained, 0 lost")
     assert podcast.endswith("10 71.4% 10 ▲ rising")
     assert {"iTunes podcast tags", "Podcasting 2.0"} <= set(page.texts("//figure//text"))
     assert any(text.startswith("Spotify podcast tags") for text in page.texts("//li"))
