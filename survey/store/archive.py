@@ -6,6 +6,7 @@ one for each `Document`, and in `run.warc.gz` one `Manifest`.
 
 import base64
 import hashlib
+import zlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from http.client import responses
@@ -51,7 +52,8 @@ def response_record(capture: Capture) -> bytes:
     if capture.cut:
         fields["WARC-Truncated"] = capture.cut
     head = "\r\n".join([*lines, "\r\n"]).encode("latin-1")
-    return _record("response", fields, head + capture.body, capture.fetched_at)
+    compressed = capture.header("content-encoding") in ("gzip", "br", "zstd")
+    return _record("response", fields, head + capture.body, capture.fetched_at, compress=not compressed)
 
 
 def document_record(document: Document) -> bytes:
@@ -62,14 +64,18 @@ def document_record(document: Document) -> bytes:
     return _record("metadata", fields, msgspec.json.encode(document))
 
 
-def _record(kind: str, fields: dict[str, str], block: bytes, when: datetime | None = None) -> bytes:
+def _record(
+    kind: str, fields: dict[str, str], block: bytes, when: datetime | None = None, *, compress: bool = True
+) -> bytes:
     head = (
         f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:uuid:{uuid4()}>\r\n"
         f"WARC-Date: {(when or datetime.now(UTC)).isoformat(timespec='microseconds')[:26]}Z\r\n"
         + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
         + f"WARC-Block-Digest: {_digest(block)}\r\nContent-Length: {len(block)}\r\n\r\n"
     )
-    return isal_zlib.compress(b"".join((head.encode(), block, b"\r\n\r\n")), 1, _GZIP)
+    record = b"".join((head.encode(), block, b"\r\n\r\n"))
+    # Level 0 of zlib only wraps; that of ISA-L still compresses.
+    return isal_zlib.compress(record, 1, _GZIP) if compress else zlib.compress(record, 0, _GZIP)
 
 
 def _digest(content: bytes) -> str:
