@@ -1,11 +1,13 @@
 """The `nssurvey` command. Each command's module is imported only when it is called, to start quickly."""
 
+import io
 import os
 import sys
 
 from cyclopts import App
-from cyclopts.config import Env, Toml
+from cyclopts.config import Env
 
+from flows.config import from_file
 from survey.errors import SurveyError
 
 COMMANDS = {
@@ -26,10 +28,7 @@ COMMANDS = {
 app = App(
     name="nssurvey",
     help="A monthly survey of XML namespaces and web vocabularies.",
-    config=[
-        Env("NSSURVEY_", command=False, show=False),
-        Toml("nssurvey.toml", use_commands_as_keys=False, allow_unknown=True),
-    ],
+    config=[Env("NSSURVEY_", command=False, show=False), from_file],
 )
 for order, (name, summary) in enumerate(COMMANDS.items()):
     module = "import_" if name == "import" else name
@@ -37,6 +36,8 @@ for order, (name, summary) in enumerate(COMMANDS.items()):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # also under cron's ASCII locale
     try:
         app()
     except SurveyError as error:

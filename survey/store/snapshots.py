@@ -14,7 +14,9 @@ TABLES = ("runs", "sites", "documents", "observations", "terms", "resources", "l
 
 def connect(**config: str) -> duckdb.DuckDBPyConnection:
     """An in-memory database that never downloads an extension."""
-    return duckdb.connect(config={"autoinstall_known_extensions": "false", **config})
+    db = duckdb.connect(config={"autoinstall_known_extensions": "false", **config})
+    db.execute("SET enable_progress_bar = false")
+    return db
 
 
 def literal(text: str | Path) -> str:
