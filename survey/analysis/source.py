@@ -71,11 +71,11 @@ class Source:
             return "html" if self._starts_a_page(served_as_page) else "xml"
         if self.media_type in _TURTLE_TYPES or self.extension in ("ttl", "nt"):
             return "turtle"
-        if self.media_type.endswith("ld+json") or self.extension == "jsonld":
+        if self.media_type.endswith("json") or self.extension in ("json", "jsonld"):
             return "json"
         if _URLS.match(text):
             return "urls"
-        if _CODE.search(self.media_type) or self.extension in ("js", "css", "json"):
+        if _CODE.search(self.media_type) or self.extension in ("js", "css"):
             return None
         if self.prolog.root and (served_as_page or self.claims_xml):  # after stray text
             return "html" if self._starts_a_page(served_as_page) else "xml"

@@ -13,7 +13,8 @@ from survey.analysis.source import Source
 from survey.records import TermKind
 
 _LEVELS = "levels of nested JSON"
-_WRAPPING = re.compile(r"(?:\s++|<!--|(?://|/\*)?\s*+<!\[CDATA\[(?:\s*+\*/)?)*+")
+# Authors wrap a script in CDATA or start it with a comment, as they would JavaScript.
+_WRAPPING = re.compile(r"(?:\s++|<!--|(?://\s*+)?<!\[CDATA\[|/\*.*?\*/|//[^\n]*+)*+", re.S)
 _LANGUAGE = re.compile(r"(?!id$)[a-z]{2}(?:-\w+)*|@?none")
 _MEMBER = re.compile(r'"([^"\\\s]{1,200}+)"\s*+:\s*+\[?\s*+(?:"((?:[^"\\\n]|\\/)*+)")?')
 # Real pages have raw line breaks in their strings. Numbers are not needed, and long ones are costly.

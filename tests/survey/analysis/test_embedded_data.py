@@ -53,6 +53,7 @@ def test_a_microdata_property_belongs_to_the_nearest_typed_item():
         {"@context": SCHEMA, "@type": "Book", "name": "A"},
         [{"@context": SCHEMA, "type": ["Book"], "name": {"@value": "A", "@type": "Text"}}],
         {"@context": [SCHEMA, {"@language": "en"}], "@graph": [{"@type": "Book", "name": {"en": "A"}}]},
+        f'/* <![CDATA[ */ // A comment\n{{"@context": "{SCHEMA}", "@type": "Book", "name": "A"}}',
         {"@context": {"@vocab": SCHEMA}, "@type": "Book", "name": "A"},
         f'//<![CDATA[\n{{"@context": "{SCHEMA}", "@type": "Book", "name": "A\nB"}};\n//]]>',
     ],
