@@ -5,11 +5,13 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from survey.crawl.allowance import time_allowed
 from survey.crawl.journal import Journal
 from survey.crawl.network import over_http
 from survey.crawl.notes import Errand, ErrandReport, Lead, Pointer
 from survey.crawl.redirects import judged
-from survey.crawl.visitor import OtherDomain, Visitor
+from survey.crawl.visitor import OtherDomain, Visit, Visitor
+from survey.records import Reading
 from survey.urls import domain_of, host_of
 
 
@@ -53,7 +55,9 @@ class Errands:
             document = replace(earlier, site=errand.site, position=position, found_by=lead.found_by)
             document = replace(document, found_on=lead.found_on)
         else:
-            visit = await self._visitor.visit(lead.url, domains, exempt=not self._off_site)
+            visit = self._too_slow(errand) or await self._visitor.visit(
+                lead.url, domains, exempt=not self._off_site
+            )
             document = self._journal.document(errand.site, lead, position, visit, off_site=self._off_site)
         document = judged(document, errand.trail)
         written[lead.url] = self._journal.write(document)
@@ -66,6 +70,14 @@ class Errands:
         return replace(
             errand, lead=Lead(target, "redirect", lead.url), trail=(*errand.trail, lead.url), bare=False
         )
+
+    def _too_slow(self, errand: Errand) -> Visit | None:
+        """Roots are exempt from the allowance, so a Crawl-delay before each redirect needs its own limit."""
+        settings = self._visitor.settings
+        delay = self._visitor.politeness.host(host_of(errand.lead.url)).delay
+        if len(errand.trail) * (delay - settings.delay) <= time_allowed(settings):
+            return None
+        return Visit(Reading("out_of_time", f"too many redirects for a Crawl-delay of {delay:g} s"))
 
     async def _reachable(self, lead: Lead, domains: set[str]) -> Lead:
         """For a seed without a scheme: https, unless only http can be connected to."""

@@ -62,6 +62,14 @@ def test_an_hours_crawl_delay_is_obeyed_and_holds_up_nobody(web, folder):
     assert run.status(other) == "measured"
 
 
+def test_a_root_cannot_multiply_its_crawl_delay_by_redirecting(web, folder):
+    site = web.site(
+        "a", {"/robots.txt": robots("Crawl-delay: 0.5"), "*": lambda request: redirect(request.target + "a")}
+    )
+    run = survey(folder, site, timeout=0.2, pages_per_site=1)
+    assert run.outcomes(site) == {"/": "redirected", "/a": "redirected", "/aa": "out_of_time"}
+
+
 @pytest.mark.parametrize(
     "refusal",
     [
