@@ -37,7 +37,7 @@ for order, (name, summary) in enumerate(COMMANDS.items()):
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # also under cron's ASCII locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # also under cron's ASCII locale
     try:
         app()
     except SurveyError as error:

@@ -13,6 +13,7 @@ from cyclopts import Parameter
 from flows.commands.options import DATA, Data, Format
 from flows.output import print_rows
 from survey.errors import SurveyError
+from survey.export.destination import file_destination
 from survey.export.table.cells import Parents
 from survey.export.table.extract import Table, extract, suggest
 from survey.export.table.sources import Source, archived_sources, file_sources
@@ -56,6 +57,7 @@ def command(
         raise SurveyError("Name either XML files, or with --namespace the archived documents to read.")
     if output and output.suffix.lower() not in (".csv", ".json", ".parquet"):
         raise SurveyError(f"--output {output} must end in .csv, .json or .parquet.")
+    output = output and file_destination(DataFolder(data), output)
     sources: Iterable[Source] = (
         archived_sources(DataFolder(data), run, namespace) if namespace else file_sources(files)
     )
