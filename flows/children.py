@@ -1,12 +1,13 @@
-"""Child processes that never outlive the command, and the signals that stop the command itself."""
+"""Child processes that start quickly and never outlive the command."""
 
+import gc
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
-from typing import Any
 
+from flows.stopping import handling
 from survey.processes import die_with_parent
 
 
@@ -33,9 +34,11 @@ def stop_child(child: BaseProcess, patience: float = 0) -> None:
 
 
 @contextmanager
-def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
-    before = signal.signal(number, handler)
+def importing() -> Iterator[None]:
+    """Prefect's import makes a million lasting objects, which the collector would walk again and again."""
+    gc.disable()
     try:
         yield
     finally:
-        signal.signal(number, before)
+        gc.freeze()
+        gc.enable()

@@ -1,25 +1,27 @@
 """Doing a job as a Prefect flow run. Prefect only keeps the record: its failure never fails the job."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import TypeVar
 from uuid import UUID
 
 from prefect import flow, get_client
 from prefect.artifacts import create_markdown_artifact
-from prefect.context import FlowRunContext, serialize_context
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.context import FlowRunContext
 from prefect.exceptions import Abort, Pause
 from prefect.flow_engine import run_flow
+from prefect.settings import get_current_settings
 
+from flows.output import notify
 from flows.tasks import send_events
 from flows.workers import SENDING_TIME
 
 T = TypeVar("T")
 
-_STARTING_TIME = 90  # seconds for a private server
+_STARTING_TIME = 60  # seconds
 
 # Neither a parameter nor a closure: Prefect sends the one to its server and the other to every task.
 _job: ContextVar[Callable[[], None]] = ContextVar("job")
@@ -48,27 +50,31 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
     token = _job.set(attempt)
     try:
         with get_client(sync_client=True) as client:
-            client._client.get("/health", timeout=_STARTING_TIME)
+            await_server(client)
             named = survey_flow.with_options(flow_run_name=name)
             run_flow(named, client.read_flow_run(scheduled) if scheduled else None)
     except (Exception, Abort, Pause) as error:
-        if not outcome.done() or not outcome.exception():
-            print(
-                f"Prefect could not record {name} ({error!r}), which does the survey no harm.",
-                file=sys.stderr,
-            )
+        if not (outcome.done() and outcome.exception()):
+            notify(f"Run {name} does without its record in Prefect. {server_trouble(error)}")
     finally:
         _job.reset(token)
         send_events(SENDING_TIME if outcome.done() and not outcome.exception() else 1)
     return outcome.result() if outcome.done() else job()
 
 
-def task_context() -> dict[str, Any] | None:
-    """What a task in another process needs, to be part of the current flow run."""
-    return serialize_context() if FlowRunContext.get() else None
+def await_server(client: SyncPrefectClient) -> None:
+    """A private server's port is open from the first, and answers once the server has started."""
+    client.request("GET", "/health", timeout=_STARTING_TIME)
+
+
+def server_trouble(error: BaseException) -> str:
+    cause = str(error).partition("\n")[0] or type(error).__name__
+    log = get_current_settings().home / "server.log"
+    remedy = f"see {log}; that folder may be deleted" if log.exists() else "check PREFECT_API_URL"
+    return f"The Prefect server failed ({cause}): {remedy}."
 
 
 def attach_summary(markdown: str) -> None:
     if FlowRunContext.get():
-        with suppress(Exception):
+        with suppress(Exception):  # the server's, which is reported when the flow run ends
             create_markdown_artifact(markdown, key="survey-summary")

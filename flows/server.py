@@ -6,7 +6,7 @@ import secrets
 import socket
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -47,7 +47,7 @@ def prefect_server(folder: DataFolder, *, scheduling: bool = False, port: int = 
     Only a private server that is `scheduling` has the scheduler and the UI.
     """
     if api_url := os.environ.get("PREFECT_API_URL"):
-        with _environment({**_PATIENCE, **os.environ, **_CLIENT, **_no_proxy(api_url)}):
+        with _environment({**_PATIENCE, **os.environ, **_CLIENT, **no_proxy_for(api_url)}):
             yield Server(api_url)
         return
     home = folder.root.resolve() / "prefect"
@@ -64,7 +64,7 @@ def prefect_server(folder: DataFolder, *, scheduling: bool = False, port: int = 
             "PREFECT_API_URL": api_url,
             "PREFECT_API_AUTH_STRING": _password(home),
         }
-        with _environment(theirs | _PATIENCE | _CLIENT | _no_proxy(api_url) | private):
+        with _environment(theirs | _PATIENCE | _CLIENT | no_proxy_for(api_url) | private):
             leash, lead = multiprocessing.Pipe(duplex=False)
             process = start_child(serve, listener, leash, scheduling)
             listener.close()  # or a dead server would seem to be merely slow
@@ -93,14 +93,16 @@ def _password(home: Path) -> str:
     return path.read_text().strip()
 
 
-def _no_proxy(api_url: str) -> dict[str, str]:
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
+
+
+def no_proxy_for(api_url: str) -> dict[str, str]:
     """A proxy would be sent the password, and could not reach our loopback anyway."""
-    with suppress(ValueError):
-        address = urlsplit(api_url)
-        if address.hostname in ("127.0.0.1", "localhost"):
-            others = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))  # noqa: SIM112
-            return {} if others == "*" else {"no_proxy": f"{others},{address.netloc}".lstrip(",")}
-    return {}
+    others = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
+    if others == "*" or not is_loopback(api_url):
+        return {}
+    return {"no_proxy": ",".join(dict.fromkeys(filter(None, [*others.split(","), urlsplit(api_url).netloc])))}
 
 
 @contextmanager

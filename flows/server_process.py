@@ -4,8 +4,12 @@ import os
 import signal
 import socket
 import threading
+from importlib.metadata import version
 from multiprocessing.connection import Connection
 from pathlib import Path
+
+from flows.children import importing
+from survey.store.folder import replacing
 
 _NEVER_NEEDED = ("TRIGGERS", "REPOSSESSOR", "CLEANUP_RECONCILER", "PAUSE_EXPIRATIONS", "EVENT_PERSISTER")
 _FOR_A_SCHEDULE = ("SCHEDULER", "LATE_RUNS", "FOREMAN", "CANCELLATION_CLEANUP")
@@ -19,27 +23,51 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # one sent to the whole group: the run has last words
-    os.environ.update(_settings(f"http://127.0.0.1:{listener.getsockname()[1]}", scheduling))
+    database = Path(version("prefect"), "prefect.db")
+    os.environ.update(_settings(f"http://127.0.0.1:{listener.getsockname()[1]}", database, scheduling))
 
-    import uvicorn
-    from prefect.server.api.server import create_app
+    with importing():
+        import uvicorn
+        from prefect.server.api.server import create_app
 
-    server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=1))
+        if not database.exists():
+            _create(database)
+        app = create_app()
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
     # Off the main thread, uvicorn leaves the signals alone.
     serving = threading.Thread(target=server.run, args=([listener],))
     serving.start()
-    while serving.is_alive() and not leash.poll(0.5):
+    while serving.is_alive() and not leash.poll(1):
         pass
     server.should_exit = True
     serving.join()
     os._exit(0)
 
 
-def _settings(origin: str, scheduling: bool) -> dict[str, str]:
+def _create(database: Path) -> None:
+    """Each version of Prefect gets a database of its own, made whole: its migrations take four seconds."""
+    import sqlalchemy
+    from prefect.server.database.orm_models import Base
+
+    for table in Base.metadata.tables.values():  # the models declare some indexes twice
+        table.indexes = set({index.name: index for index in table.indexes}.values())
+    with replacing(database, durable=True) as draft:
+        engine = sqlalchemy.create_engine(sqlalchemy.URL.create("sqlite", database=str(draft)))
+        with engine.begin() as db:
+            db.exec_driver_sql("PRAGMA journal_mode = OFF")
+            db.exec_driver_sql("PRAGMA synchronous = OFF")
+            Base.metadata.create_all(db)
+        engine.dispose()
+
+
+def _settings(origin: str, database: Path, scheduling: bool) -> dict[str, str]:
     settings = {
         "API_AUTH_STRING": os.environ["PREFECT_API_AUTH_STRING"],
         "API_CORS_ALLOWED_ORIGINS": origin,
+        "DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{database}",
+        "DATABASE_MIGRATE_ON_START": False,
         "REGISTER_BLOCKS_ON_START": False,
+        "MEMOIZE_BLOCK_AUTO_REGISTRATION": False,
         "UI_ENABLED": scheduling,
         "UI_API_URL": "/api",
         "UI_STATIC_DIRECTORY": Path("ui").resolve(),
@@ -49,4 +77,5 @@ def _settings(origin: str, scheduling: bool) -> dict[str, str]:
         **{f"SERVICES_{name}_ENABLED": False for name in _NEVER_NEEDED},
         **{f"SERVICES_{name}_ENABLED": scheduling for name in _FOR_A_SCHEDULE},
     }
-    return {f"PREFECT_SERVER_{name}": str(value) for name, value in settings.items()}
+    ours = {f"PREFECT_SERVER_{name}": str(value) for name, value in settings.items()}
+    return ours | {"PREFECT_LOGGING_LEVEL": "WARNING"}

@@ -1,47 +1,55 @@
 """The survey flow: crawl, seal, derive, render."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
+from uuid import UUID
 
-from flows.workers import Workers
+from flows.children import importing
+from flows.workers import cores, local_workers
 from survey.crawl.work import Work
+from survey.store.folder import DataFolder
 
 
 def run_survey(
     work: Work,
     *,
-    workers: int,
+    workers: int | None,
     cluster: str | None = None,
     accept_incomplete: bool = False,
     watch: Sequence[str] = (),
     render: bool = True,
+    scheduled: UUID | None = None,
 ) -> Path:
-    """Take a started run to its end, and return its snapshot.
+    """Take a started run to its end, as a new flow run or as the `scheduled` one, and return its snapshot.
 
-    The caller holds the folder's lock, and is inside `prefect_server`.
+    The caller holds the folder's lock, and is inside `prefect_server`. With `render`, progress is shown too.
     """
-    with Workers(workers if workers > 1 else 0) as pool:
-        # Imported only now, while the server and the workers are starting.
-        from flows.recording import as_flow_run, task_context
-        from flows.tasks import run_shard
-        from survey.crawl.finish import finish
-        from survey.crawl.shard import Shard
-        from survey.crawl.stages import crawl
+    if cluster:
+        from flows.cluster import dask_workers
 
-        def run_shards(shards: Sequence[Shard]) -> None:
-            if workers == len(shards) == 1:
-                run_shard(shards[0], task_context())
-            else:
-                pool.run(shards, task_context())
+        crew = dask_workers(cluster, work, workers)
+    else:
+        crew = local_workers(workers or cores(), len(work.seeds()))
+    with crew as pool:
+        with importing():  # only now, so that the server and the workers start meanwhile
+            from flows.recording import as_flow_run, attach_summary
+            from flows.sealing import close_earlier_runs, report, seal
+            from flows.status_display import showing_progress
+            from flows.summary import summary_of
+            from survey.crawl.stages import crawl
+
+        folder = DataFolder(work.folder.root)
 
         def survey() -> Path:
-            sites = crawl(work, workers, run_shards)
+            sites = crawl(work, pool.count, pool.run)
             pool.dismiss()
-            snapshot = finish(work, sites, accept_incomplete=accept_incomplete)
+            seal(work, sites, accept_incomplete=accept_incomplete, to_report=render)
             if render:
-                from reports.publish import publish
+                report(folder, watch)
+            attach_summary(summary_of(folder, work.name))
+            return folder.snapshot(work.name)
 
-                publish(work.folder, watch)
-            return snapshot
-
-        return as_flow_run(work.name, survey)
+        close_earlier_runs(folder, work.name)
+        with showing_progress(work) if render else nullcontext():
+            return as_flow_run(work.name, survey, scheduled)

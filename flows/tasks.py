@@ -5,32 +5,41 @@ from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.context import hydrated_context
+from prefect.context import FlowRunContext, hydrated_context, serialize_context
 from prefect.events.worker import EventsWorker
 
-from survey.crawl.shard import Shard, crawl_shard
+from survey.crawl.shard import Shard, SiteWrapper, crawl_shard
 
 MOST_SITE_TASKS = 1200  # Prefect's SQLite server cannot keep up with many more
 
 # Whatever a user's profile says: to store a result, a task would wait for the server.
-_UNSTORED: dict[str, Any] = {"persist_result": False, "cache_policy": NO_CACHE, "retries": 0}
+UNSTORED: dict[str, Any] = {"persist_result": False, "cache_policy": NO_CACHE, "retries": 0}
 
 _crawls: dict[str, Callable[[], Awaitable[None]]] = {}  # by site, as Prefect walks every argument
 
 
-@task(name="shard", task_run_name="{shard.name}", **_UNSTORED)
+@task(name="shard", task_run_name="{shard.name}", **UNSTORED)
 def shard_task(shard: Shard) -> None:
-    crawl_shard(shard, _as_task if shard.survey_size <= MOST_SITE_TASKS else None)
+    crawl_shard(shard, site_wrapper(shard))
 
 
-@task(name="site", task_run_name="{site}", **_UNSTORED)
+@task(name="site", task_run_name="{site}", **UNSTORED)
 async def site_task(site: str) -> None:
     await _crawls.pop(site)()
+
+
+def site_wrapper(shard: Shard) -> SiteWrapper | None:
+    return _as_task if FlowRunContext.get() and shard.survey_size <= MOST_SITE_TASKS else None
 
 
 async def _as_task(site: str, crawl: Callable[[], Awaitable[None]]) -> None:
     _crawls[site] = crawl
     await site_task(site)
+
+
+def task_context() -> dict[str, Any] | None:
+    """What a task in another process needs, to be part of the current flow run."""
+    return serialize_context() if FlowRunContext.get() else None
 
 
 def run_shard(shard: Shard, context: dict[str, Any] | None) -> None:
@@ -44,7 +53,7 @@ def run_shard(shard: Shard, context: dict[str, Any] | None) -> None:
 
 def send_events(patience: float) -> None:
     """Tasks report to the server from a background thread: wait a while for that to finish."""
-    senders = list(EventsWorker._instances.values())
+    senders = list(EventsWorker._instances.values())  # type: ignore[misc]
     EventsWorker.drain_all(timeout=patience)
     for sender in senders:
         if sender._done_event:

@@ -3,13 +3,12 @@
 import multiprocessing
 import os
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol
 
-from flows.children import start_child, stop_child
-
+from flows.children import importing, start_child, stop_child
 from survey.errors import SurveyError
 
 if TYPE_CHECKING:
@@ -23,16 +22,54 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Workers:
-    """Starts its processes at once, so that they import while Prefect's server starts."""
+class Workers(Protocol):
+    """Where a run's shards are crawled."""
 
-    def __init__(self, count: int) -> None:
-        self._workers = [_Worker() for _ in range(count)]
+    count: int  # of the shards in a pass, at most
 
-    def run(self, shards: Sequence["Shard"], context: dict[str, Any] | None) -> None:
-        """Crawl these shards side by side, as tasks of the flow run that `context` came from."""
-        self._workers += [_Worker() for _ in shards[len(self._workers) :]]
-        busy = {self._workers[index].give(shard, context): index for index, shard in enumerate(shards)}
+    def run(self, shards: Sequence["Shard"]) -> None:
+        """Crawl these shards side by side, as tasks of the current flow run if there is one."""
+
+    def dismiss(self) -> None:
+        """The crawl is over: free the memory for sealing."""
+
+
+@contextmanager
+def local_workers(count: int, sites: int) -> Iterator[Workers]:
+    """Starts the processes at once, so that they import while Prefect's server starts."""
+    pool = _Pool(count, min(count, sites))
+    patience = 0
+    try:
+        yield pool
+        patience = SENDING_TIME
+    finally:
+        pool.dismiss()
+        for worker in pool.workers:
+            stop_child(worker.process, patience)
+
+
+class _Pool:
+    def __init__(self, count: int, needed: int) -> None:
+        self.count = count
+        self.workers = [_Worker() for _ in range(needed if needed > 1 else 0)]
+
+    def run(self, shards: Sequence["Shard"]) -> None:
+        from flows.tasks import run_shard, task_context
+
+        context = task_context()
+        if len(shards) == 1 and not self.workers:
+            run_shard(shards[0], context)
+            return
+        self.workers += [_Worker() for _ in shards[len(self.workers) :]]
+        try:
+            self._share_out(shards, context)
+        except BaseException:
+            for worker in self.workers:  # at once: no request is made while the failure is being recorded
+                stop_child(worker.process)
+            raise
+
+    def _share_out(self, shards: Sequence["Shard"], context: dict[str, Any] | None) -> None:
+        busy = {self.workers[index].give(shard, context): index for index, shard in enumerate(shards)}
         deaths: Counter[int] = Counter()
         while busy:
             ready = wait(list(busy))
@@ -43,33 +80,24 @@ class Workers:
                 except (EOFError, ConnectionError):
                     deaths[index] += 1
                     self._replace(index, deaths[index])
-                    busy[self._workers[index].give(shards[index], context)] = index
+                    busy[self.workers[index].give(shards[index], context)] = index
                 else:
                     if failure:
                         raise failure
 
     def _replace(self, index: int, deaths: int) -> None:
-        dead = self._workers[index].process
+        dead = self.workers[index].process
         stop_child(dead, 1)
         if deaths >= _MOST_DEATHS:
             raise SurveyError(
                 f"A worker died {deaths} times (exit code {dead.exitcode}): is this machine short of memory? "
                 "Nothing is lost: the same command goes on from here."
             )
-        self._workers[index] = _Worker()
+        self.workers[index] = _Worker()
 
     def dismiss(self) -> None:
-        """Let the workers end, once they have reported to Prefect."""
-        for worker in self._workers:
+        for worker in self.workers:
             worker.pipe.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        self.dismiss()
-        for worker in self._workers:
-            stop_child(worker.process, 0 if kind else SENDING_TIME)
 
 
 class _Worker:
@@ -79,15 +107,14 @@ class _Worker:
             self.process = start_child(_work, theirs)
 
     def give(self, shard: "Shard", context: dict[str, Any] | None) -> Connection:
-        import cloudpickle
-
         with suppress(ConnectionError):  # its death is noticed when the answer is read
-            self.pipe.send_bytes(cloudpickle.dumps((shard, context)))
+            self.pipe.send((shard, context))
         return self.pipe
 
 
 def _work(pipe: Connection) -> None:
-    from flows.tasks import run_shard, send_events
+    with importing():
+        from flows.tasks import run_shard, send_events
 
     with suppress(EOFError, ConnectionError):
         while True:

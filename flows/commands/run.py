@@ -2,47 +2,61 @@
 
 import sys
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.commands.options import DATA, Data, Watch
-from flows.server import prefect_server
-from flows.survey import run_survey
+from flows.admission import admit, default_run, lacks_only_report
+from flows.once import report_only, survey_once
+from flows.output import notify
+from flows.plan import check_disk, plan_lines, suggest_unit
+from flows.stopping import Stopped, stoppable
+from flows.survey_options import Options
 from flows.workers import cores
-from survey.crawl.finish import try_again
-from survey.crawl.network import network_for
-from survey.crawl.work import Work
+from survey.crawl.estimate import estimate
 from survey.errors import SurveyError
-from survey.seeds import read_seeds
-from survey.settings import Settings
-from survey.store.folder import DataFolder, run_date
+from survey.store.folder import run_date
+
+Flag = Annotated[bool, Parameter(negative=())]
 
 
 def command(
     run: str | None = None,
     *,
-    seeds: Path = Path("seeds.txt"),
-    settings: Annotated[Settings | None, Parameter(name="*")] = None,
-    accept_incomplete: bool = False,
-    workers: int | None = None,
-    watch: Watch = (),
-    data: Data = DATA,
+    options: Options = Options(),  # noqa: B008 - it is frozen
+    plan: Flag = False,
+    replace: Flag = False,
 ) -> None:
-    """Survey the sites once: crawl, seal, derive, render."""
-    settings = settings or Settings()
-    work = Work(DataFolder(data.resolve()), run or f"{datetime.now(UTC):%Y-%m}")
-    run_date(work.name)
-    sites = read_seeds(seeds, settings.unit)
-    network_for(settings, sites)
-    with work.folder.locked():
-        if work.folder.snapshot(work.name).exists():
-            raise SurveyError(f"Run {work.name} is already sealed.")
-        if not work.started:
-            work.start(settings, sites)
-        if not accept_incomplete:
-            try_again(work)
-        with prefect_server(work.folder):
-            run_survey(work, workers=workers or cores(), accept_incomplete=accept_incomplete, watch=watch)
-    print(f"The report is {work.folder.site / 'index.html'}", file=sys.stderr)
+    """Survey the sites once: crawl, seal, derive, render. The same command resumes an unfinished run.
+
+    Parameters
+    ----------
+    run
+        The name of the run, YYYY-MM or YYYY-MM-DD; by default, this month in UTC.
+    plan
+        Only print the sites, the busiest hosts, and the time and disk that the run would take.
+    replace
+        Start this run again. What it held is set aside, never deleted.
+    """
+    folder, settings = options.folder, options.settings
+    run = default_run(folder, datetime.now(UTC)) if run is None else run
+    run_date(run)
+    sites = options.checked_sites()
+    if plan:
+        needs = estimate(sites, settings, options.workers or cores())
+        print(*plan_lines(run, sites, needs, folder), sep="\n", flush=True)
+        suggest_unit(sites, settings)
+        try:
+            check_disk(needs, folder)
+        except SurveyError as refusal:
+            notify(str(refusal))
+        return
+    try:
+        with stoppable(), folder.locked():
+            if lacks_only_report(folder, run) and not replace:
+                report_only(run, options)
+            else:
+                survey_once(admit(folder, run, settings, sites, replace=replace), options)
+    except Stopped as stop:
+        notify(f"Stopped. The same command goes on with {run} from here.")
+        sys.exit(stop.exit_code)

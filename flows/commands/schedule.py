@@ -1,0 +1,49 @@
+"""`nssurvey schedule`: stay up, and run the survey every month."""
+
+import time
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from flows.cadence import Cadence
+from flows.output import notify
+from flows.server import prefect_server
+from flows.stopping import Stopped, stoppable
+from flows.survey_options import Options
+
+_RESTART_PAUSE = 10  # seconds
+
+
+def command(
+    *,
+    cron: str = "0 3 1 * *",
+    options: Options = Options(),  # noqa: B008 - it is frozen
+    port: int = 0,
+    lookup: bool = True,
+) -> None:
+    """Stay up and run the survey every month, as a Prefect deployment. A missed run is made at once.
+
+    Parameters
+    ----------
+    cron
+        When to survey, in UTC. If that is more often than monthly, runs are named by day.
+    port
+        The loopback port of the private Prefect server and its UI; 0 takes a free one.
+    lookup
+        After each survey, fetch namespace documents and news feeds for the directory.
+    """
+    cadence = Cadence(cron, datetime.now(UTC))
+    options.checked_sites()
+    scheduler = None
+    try:
+        with stoppable():
+            while True:
+                with prefect_server(options.folder, scheduling=True, port=port) as server:
+                    from flows.scheduler import Scheduler  # only now is Prefect told to send no telemetry
+
+                    scheduler = scheduler or Scheduler(options, cadence, lookup)
+                    scheduler.serve(server)
+                if server.home:
+                    port = urlsplit(server.api_url).port or 0  # the UI keeps its address
+                time.sleep(_RESTART_PAUSE)
+    except Stopped:
+        notify("Stopped. An unfinished run goes on when the schedule is started again.")

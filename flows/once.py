@@ -1,0 +1,43 @@
+"""One survey from the command line or the schedule, with the data folder's lock held by the caller."""
+
+from uuid import UUID
+
+from flows.output import notify
+from flows.server import prefect_server
+from flows.survey import run_survey
+from flows.survey_options import Options
+from survey.crawl.work import Work
+
+
+def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> None:
+    with prefect_server(work.folder):
+        from survey.crawl.finish import try_again
+
+        if not options.accept_incomplete and (failed := try_again(work)):
+            notify(f"Trying again the sites that failed: {failed:,}.")
+        run_survey(
+            work,
+            workers=options.workers,
+            cluster=options.cluster,
+            accept_incomplete=options.accept_incomplete,
+            watch=options.watch,
+            scheduled=scheduled,
+        )
+        _conclude(work.name, options)
+
+
+def report_only(run: str, options: Options) -> None:
+    from flows.sealing import report
+
+    notify(f"Run {run} was sealed, but its report was not finished.")
+    report(options.folder, options.watch)
+    _conclude(run, options)
+
+
+def _conclude(run: str, options: Options) -> None:
+    from flows.summary import summary_of
+    from reports.addresses import HOME
+
+    print(
+        summary_of(options.folder, run), f"The report is {options.folder.site / HOME}", sep="\n", flush=True
+    )

@@ -1,0 +1,21 @@
+"""A sealed run in a few lines, for the terminal and for Prefect's UI."""
+
+from reports.wording import counted
+from survey.store.folder import DataFolder
+from survey.store.snapshots import attach, connect
+
+
+def summary_of(folder: DataFolder, run: str) -> str:
+    """Plain text that is Markdown too. It holds nothing that came from the web."""
+    with connect() as db:
+        db.execute(f"USE {attach(db, folder, run)}")
+        statuses = db.execute("SELECT status, count(*) FROM sites GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()
+        [(documents, namespaces)] = db.execute("""
+            SELECT (SELECT count(*) FROM documents WHERE outcome IN ('analysed', 'truncated')),
+                   (SELECT count(DISTINCT namespace) FROM observations WHERE syntax != 'text')
+        """).fetchall()
+    return (
+        f"Run {run} is sealed.\n"
+        f"- Sites: {', '.join(f'{count:,} {status}' for status, count in statuses)}\n"
+        f"- Found: {counted(namespaces, 'namespace')} in {counted(documents, 'document')}"
+    )
