@@ -19,7 +19,7 @@ class Bar:
     colour: str
     gains: int
     losses: int
-    solid: bool  # pale when chance could explain it
+    solid: bool  # faint when chance could explain it
 
 
 def share_chart(lines: Sequence[Line], title: str) -> Markup:

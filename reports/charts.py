@@ -86,7 +86,7 @@ def tag(name: str) -> str:
 
 def room_for(names: Sequence[str]) -> float:
     """The width of the longest tag, at the largest size that the stylesheet gives it."""
-    return _LETTER_WIDTH * max(8, *(len(tag(name)) for name in names))
+    return _LETTER_WIDTH * max(9, *(len(tag(name)) for name in names))
 
 
 def label(axes: Axes, x: float, y: float, text: str, align: str = "left") -> None:

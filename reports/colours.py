@@ -29,12 +29,13 @@ _CHOSEN = {
     "http://www.itunes.com/dtds/podcast-1.0.dtd": WINE,
     "http://www.w3.org/XML/1998/namespace": GREY,
     "http://search.yahoo.com/mrss/": ORANGE,
+    "http://www.w3.org/1999/02/22-rdf-syntax-ns#": SKY,
     "http://www.w3.org/1999/xlink": WINE,
     "http://wellformedweb.org/CommentAPI/": OLIVE,
     "http://rssnamespace.org/feedburner/ext/1.0": VERMILION,
     "http://purl.org/rss/1.0/modules/syndication/": GREY,
     "http://purl.org/rss/1.0/modules/slash/": INDIGO,
-    "https://podcastindex.org/namespace/1.0": GREEN,
+    "https://podcastindex.org/namespace/1.0": INDIGO,
 }
 
 

@@ -74,7 +74,7 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) ->
         "leaders": present[:CHARTED],
         "followers": present[CHARTED : 2 * CHARTED] if len(present) > CHARTED + 2 else [],
     } | {name: [uri for uri in present if uri in rivals][:CHARTED] for name, rivals in RIVALS.items()}
-    columns = [*dict.fromkeys([*watch, *present[: CHARTED + 1]])][: CHARTED + 1]
+    columns = [*dict.fromkeys([*watch, *charted["leaders"]])][:CHARTED]
     tables["trends"] = query(db, "trends", run=run, charted=sorted(set().union(*charted.values())))
     tables["breakdowns"] = query(db, "breakdowns", run=run, leading=columns)
     if watch:

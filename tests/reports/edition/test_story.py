@@ -94,6 +94,13 @@ def test_three_adopters_a_month_lead_in_time(folder):
     assert "Podcasting 2.0 gained 3 sites: too few sites to tell." in words
 
 
+def test_a_vocabulary_that_rose_in_the_month_has_its_year_in_the_same_paragraph(folder):
+    webs = [homes(20, lambda n, adopters=adopters: [PODCAST] * (n < adopters)) for adopters in (0, 2, 10)]
+    paragraph = text_of(edition(folder, *webs), "//*[@id='opening']/p[2]")
+    assert paragraph.startswith("Podcasting 2.0 rose by 40.0 points, like for like")
+    assert paragraph.endswith("others. Counted from January 2027, it rose by 50.0 points.")
+
+
 def test_a_rise_and_a_fall_share_the_headline(folder):
     page = edition(folder, USUAL, USUAL | homes(20, lambda n: [ATOM, *[PODCAST] * (n < 10)]))
     assert text_of(page, "//h1") == "Dublin Core fell and Podcasting 2.0 rose"
@@ -136,3 +143,9 @@ def test_the_watch_list_comes_first_zeros_included(folder):
     )
     assert words.index(listed) < words.index("Atom")
     assert text_of(page, "(//table)[1]/tbody/tr[1]/*") == "site2.org no uses no"
+
+
+def test_a_breakdown_names_what_is_commonest_where_the_leaders_are_absent(folder):
+    pages = homes(3, lambda n: [f"urn:leader{rank}" for rank in range(7)], kind="html")
+    page = edition(folder, pages | {"http://library.org/": having(DC, kind="mods")})
+    assert text_of(page, "//tr[th='mods']/td") == "1 0 0 0 0 0 0 0 Dublin Core 100.0%"
