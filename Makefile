@@ -9,7 +9,7 @@ install: .venv/.base
 demo: .venv/.base
 	$(BIN)/nssurvey demo
 
-test: .venv/.test
+test: .venv/.test .venv/duckdb-1
 	$(BIN)/pytest -n 3 --dist loadgroup
 
 lint: .venv/.lint
@@ -34,6 +34,10 @@ EXTRAS_benchmark := [benchmark]
 .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$*)'
 	touch $@
+
+# A second DuckDB, for the test that its 1.x line opens what we write.
+.venv/duckdb-1: | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --target $@ duckdb==1.4.5
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nssurvey needs Python 3.11 or later: try make PYTHON=python3.12")'

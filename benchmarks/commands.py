@@ -3,11 +3,11 @@
 import resource
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import psutil
 
@@ -18,7 +18,7 @@ NSSURVEY = Path(sys.executable).with_name("nssurvey")
 class Usage:
     seconds: float
     cpu_seconds: float
-    peak_bytes: int  # of all its processes together, shared pages counted once; sampled every two seconds
+    peak_megabytes: float  # of all its processes together, shared pages counted once; sampled each second
     printed: str
 
 
@@ -27,18 +27,19 @@ def run(*command: object, open_files: int | None = None) -> Usage:
         if open_files:
             resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, open_files))
 
-    started, used, peak = time.perf_counter(), _children_cpu(), 0
-    with TemporaryFile("w+") as printed:
-        process = subprocess.Popen(list(map(str, command)), stdout=printed, preexec_fn=limit)
-        while process.returncode is None:
-            try:
-                process.wait(2)
-            except subprocess.TimeoutExpired:
-                peak = max(peak, _memory(process.pid))
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        printed.seek(0)
-        return Usage(time.perf_counter() - started, _children_cpu() - used, peak, printed.read())
+    def sample() -> None:
+        while not ended.wait(1):
+            samples.append(_memory(process.pid))
+
+    started, used = time.perf_counter(), _children_cpu()
+    samples, ended = [0], threading.Event()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, preexec_fn=limit)
+    threading.Thread(target=sample, daemon=True).start()
+    printed, _ = process.communicate()
+    ended.set()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Usage(time.perf_counter() - started, _children_cpu() - used, max(samples) / 1e6, printed)
 
 
 def _children_cpu() -> float:

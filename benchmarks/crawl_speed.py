@@ -87,5 +87,5 @@ def at_scale(pages: Path, scratch: Path, pages_per_site: int = 10) -> dict[str, 
         for sites in (2000, 20_000):
             log, usage = _survey(server, scratch / f"data-{sites}", sites, delay=0.05, pages=pages_per_site)
             figures[f"cpu_ms_per_page_at_{sites}"] = 1000 * usage.cpu_seconds / log.pages
-            figures[f"peak_megabytes_at_{sites}"] = usage.peak_bytes / 2**20
+            figures[f"peak_megabytes_at_{sites}"] = usage.peak_megabytes
     return figures

@@ -2,12 +2,8 @@
 
 import io
 import os
-import resource
 import shutil
-import subprocess
 import sys
-import tempfile
-import time
 from itertools import cycle
 from pathlib import Path
 
@@ -15,7 +11,8 @@ import duckdb
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-_NSSURVEY = Path(sys.executable).with_name("nssurvey")
+from benchmarks.commands import NSSURVEY, run
+
 _PEER = Path(__file__).with_name("import_peer.py")
 _PAGES_PER_SITE = 50
 
@@ -42,13 +39,6 @@ def write_warcs(pages: Path, scratch: Path, documents: int) -> list[Path]:
     return warcs
 
 
-def _run(*command: str | Path) -> tuple[float, float, str]:
-    """Seconds on the clock, seconds of CPU, and what it printed."""
-    start, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used, printed
-
-
 def measure(pages: Path, scratch: Path, documents: int = 20_000) -> dict[str, float]:
     """`import` gets the same records as one large file, which it has to share among the cores itself."""
     warcs = write_warcs(pages, scratch, documents)
@@ -57,21 +47,14 @@ def measure(pages: Path, scratch: Path, documents: int = 20_000) -> dict[str, fl
         for warc in warcs:
             with warc.open("rb") as part:
                 shutil.copyfileobj(part, joined)
-    theirs, their_cpu, counted = _run(sys.executable, _PEER, scratch, *warcs)
-    ours, our_cpu, _ = _run(_NSSURVEY, "import", whole, "--run", "2027-01", "--data", data)
+    theirs = run(sys.executable, _PEER, scratch, *warcs)
+    ours = run(NSSURVEY, "import", whole, "--run", "2027-01", "--data", data)
     with duckdb.connect(data / "snapshots" / "2027-01.duckdb", read_only=True) as db:
-        if db.execute("SELECT count(*) FROM documents").fetchall() != [(int(counted),)]:
+        if db.execute("SELECT count(*) FROM documents").fetchall() != [(int(theirs.printed),)]:
             raise RuntimeError("import and the peer found different numbers of documents")
     return {
-        "documents_per_second": documents / ours,
-        "peer_documents_per_second": documents / theirs,
-        "ratio": theirs / ours,
-        "cpu_ratio": their_cpu / our_cpu,
-        "cores_used": our_cpu / ours,
+        "documents_per_second": documents / ours.seconds,
+        "peer_documents_per_second": documents / theirs.seconds,
+        "ratio": theirs.seconds / ours.seconds,
+        "cores_used": ours.cpu_seconds / ours.seconds,
     }
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for name, figure in measure(Path(sys.argv[1]), Path(folder)).items():
-            print(f"{name}: {figure:.2f}")

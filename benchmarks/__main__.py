@@ -1,0 +1,35 @@
+"""Runs the benchmarks and prints their figures. docs/performance.md says what each means."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import crawl_speed, extract_speed, focus, import_speed, report_speed
+
+BENCHMARKS: dict[str, Callable[[Path, Path], dict[str, float]]] = {
+    "crawl": crawl_speed.against_scrapy,
+    "scale": crawl_speed.at_scale,
+    "import": import_speed.measure,
+    "report": report_speed.measure,
+    "extract": lambda pages, scratch: extract_speed.measure(scratch),
+    "focus": lambda pages, scratch: focus.measure(),
+    "floor": crawl_speed.against_the_floor,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("pages", type=Path, help="a folder of saved HTML pages")
+    parser.add_argument("only", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.only) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    for name in arguments.only or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for figure, value in BENCHMARKS[name](arguments.pages, Path(scratch)).items():
+                print(f"{name:8} {figure:40} {value:12,.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
