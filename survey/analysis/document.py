@@ -85,9 +85,8 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
     page_links.read(source, page, findings)
     if tree:
         links.read_attributes(tree, findings)
-    if findings.uses(RDDL):  # such a page is served at the URI of the namespace that it describes
-        base = findings.links.base
-        findings.relate("isDescriptionOf", links.bases(base)(tree.root) if tree else base)
+    if findings.uses(RDDL):
+        findings.relate("isDescriptionOf", page_facts.described_by(page, findings.links.base))
     rdfa.read(page, findings)
     microdata.read(page, findings)
     islands.read_scripts(source, page, findings)

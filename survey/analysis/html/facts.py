@@ -1,11 +1,15 @@
 """What a page says about itself: its title, generator, base URL and wishes."""
 
+import re
+
 from survey.analysis.directives import ROBOT_NAMES
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
 from survey.analysis.limits import MAX_NAME
 from survey.analysis.source import Source
 from survey.urls import resolve
+
+_ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 
 
 def read(source: Source, page: Page, findings: Findings) -> None:
@@ -27,6 +31,12 @@ def read(source: Source, page: Page, findings: Findings) -> None:
             findings.title = node.text()
     if base and len(base) <= MAX_NAME:
         findings.links.rebase(resolve(source.url, base) or source.url)
+
+
+def described_by(page: Page, base: str) -> str:
+    """The namespace of a RDDL page: its root's `xml:base`, else the URL that it is served at."""
+    given = (page.root.attributes.get("xml:base") if page.root else None) or ""
+    return given if _ABSOLUTE.match(given) else resolve(base, given) or base
 
 
 def _is_within(node: Node, tag: str) -> bool:

@@ -18,6 +18,13 @@ def test_a_rddl_page_uses_four_namespaces_and_quotes_three_once_it_is_broken():
     assert links(whole) == links(broken) == {"/a/n.xsd": "page"}
 
 
+@pytest.mark.parametrize("base", ["http://a.org/ns#", "HTTP://A.org", "urn:a:b", "DAV:"])
+@pytest.mark.parametrize("end", ["</p>", ""])
+def test_a_rddl_page_describes_its_absolute_base_as_written(base, end):
+    result = reading(RDDL.replace("xml:lang", f'xml:base="{base}" xml:lang').replace("</p>", end))
+    assert [(it.namespace, it.relation) for it in result.resources] == [(base, "isDescriptionOf")]
+
+
 def test_the_strongest_relation_is_recorded_with_every_prefix():
     result = reading(
         '<a xmlns="urn:r" xmlns:r="urn:r" xmlns:u="urn:u" xmlns:d="urn:d"><r:a u:b="1"/><c xmlns=""/>'
