@@ -20,7 +20,10 @@ Months = Annotated[
     ),
 ]
 
-QUERY = "SELECT vocabulary, adopted, dropped, joined, verdict FROM latest_changes ORDER BY p_value LIMIT 5"
+QUERY = (
+    "SELECT vocabulary, adopted, dropped, joined, verdict "
+    "FROM latest_changes ORDER BY p_value, joined DESC LIMIT 5"
+)
 
 
 def command(*, data: DemoData = Path("demo-data"), months: Months = 12, watch: Watch = ()) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flows.demo.clearing import clear_invented
+from flows.demo.server import serving
 from flows.demo.story import MONTHS, run_of
-from flows.demo.web import invented_web
+from flows.demo.web import InventedWeb
 from flows.output import notify
 from flows.server import prefect_server
 from flows.survey import run_survey
@@ -16,6 +17,7 @@ from survey.crawl.work import Work
 from survey.settings import Settings
 from survey.store.folder import DataFolder
 
+_USUAL_PORT = 8926
 _SETTINGS = Settings(delay=0.01, network=("127.0.0.0/8",))
 
 
@@ -27,9 +29,10 @@ def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path
     with folder.locked():
         clear_invented(folder)
         notify("Starting a private Prefect server, and an invented web on this machine.")
-        with prefect_server(folder), invented_web() as web:
+        web = InventedWeb()
+        with prefect_server(folder), serving(web.answer, _USUAL_PORT) as port:
             for number, web.month in enumerate(MONTHS[-months:], 1):
-                work, seeds = Work(folder, run_of(web.month)), web.seeds()
+                work, seeds = Work(folder, run_of(web.month)), web.seeds(port)
                 notify(f"Surveying {work.name}: {len(seeds)} sites ({number} of {months})")
                 work.start(_SETTINGS, seeds, invented=True)
                 with running(work):

@@ -42,7 +42,7 @@ def run_of(month: int) -> str:
 
 def invented_sites() -> list[InventedSite]:
     blogs = _sites("blogs", "notes", {"Inkmoss 6.2": 11, "Quillfern 3.1": 5, None: 2})
-    podcasts = _sites("podcasts", "radio", {"Castwright 4": 12, "Wavecrate 2.8": 5, None: 3})
+    podcasts = _sites("podcasts", "radio", {"Castwright 4": 11, "Wavecrate 2.8": 6, None: 3})
     news = _sites("news", "gazette", {"Pressloom 11": 7, "Inkmoss 6.2": 3})
     councils = _sites("government", "council", {"Civicloom 9": 6, None: 4})
     libraries = _sites("libraries", "library", {"Shelfmarker 7.4": 6})

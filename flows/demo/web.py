@@ -1,71 +1,77 @@
-"""Serves the invented sites on loopback, each under its own `.localhost` name."""
+"""What the invented sites answer in a given month. The documents themselves are in `templates/`."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
+from pathlib import PurePosixPath
 
-from flows.demo.documents import Answer, answer
-from flows.demo.story import MONTHS, invented_sites
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from flows.demo.server import NOT_FOUND, Answer
+from flows.demo.story import MONTHS, invented_sites, run_of
 from survey.records import Site
 
-USUAL_PORT = 8926  # the port is part of a site's name, which should be the same every time
+_EVERYWHERE = {"/": "home.html", "/robots.txt": "robots.txt"}
+# Each other path's template, and the kinds of site or the traits that bring it. The home page links to them.
+_DOCUMENTS = {
+    "/feed.xml": ("rss.xml", {"blogs", "news", "podcasts"}),
+    "/news.atom": ("news.atom", {"government", "standards", "clubs"}),
+    "/sitemap.xml": ("sitemap.xml", {"blogs", "news", "government"}),
+    "/feed.xsl": ("feed.xsl", {"xslt"}),
+    "/logo.svg": ("logo.svg", {"logo"}),
+    "/about.rdf": ("about.rdf", {"foaf"}),
+    "/data/catalogue.rdf": ("catalogue.rdf", {"catalogue"}),
+    "/data/tides.xml": ("tides.xml", {"tides"}),
+    "/minutes.html": ("minutes.html", {"office"}),
+    "/walks/river.gpx": ("river.gpx", {"track"}),
+    "/records/atlas.xml": ("mods.xml", {"libraries"}),
+    "/subjects.rdf": ("subjects.rdf", {"libraries"}),
+    "/ns/tides": ("rddl.xhtml", {"namespace-owner"}),
+    "/ns/tides.xsd": ("tides.xsd", {"namespace-owner"}),
+    "/guide.html": ("guide.html", {"standards"}),
+}
+_TYPES = {
+    ".atom": "application/atom+xml",
+    ".html": "text/html",
+    ".rdf": "application/rdf+xml",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".xhtml": "application/xhtml+xml",
+}
+_TEMPLATES = Environment(
+    loader=PackageLoader("flows.demo"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    auto_reload=False,
+)
 
 
-class InventedWeb(ThreadingTCPServer):
-    allow_reuse_address = daemon_threads = True
-    request_queue_size = 128  # every site is asked at once
-
-    def __init__(self, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
-        self.port = self.server_address[1]
+class InventedWeb:
+    def __init__(self) -> None:
         self.month = MONTHS[0]
-        self.sites = {f"{site.label}.localhost:{self.port}": site for site in invented_sites()}
+        self._sites = {site.label: site for site in invented_sites()}
 
-    def seeds(self) -> list[Site]:
+    def seeds(self, port: int) -> list[Site]:
         """The list of sites in the present month."""
         return [
-            Site(name, (f"http://{name}/",), site.kind)
-            for name, site in sorted(self.sites.items())
+            Site(f"{label}.localhost:{port}", (f"http://{label}.localhost:{port}/",), site.kind)
+            for label, site in sorted(self._sites.items())
             if self.month in site.listed
         ]
 
-
-@contextmanager
-def invented_web(port: int = USUAL_PORT) -> Iterator[InventedWeb]:
-    """Serve on `port`, or on any other when that is taken."""
-    try:
-        web = InventedWeb(port)
-    except OSError:
-        web = InventedWeb(0)
-    with web:
-        threading.Thread(target=web.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield web
-        finally:
-            web.shutdown()
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: InventedWeb
-
-    def handle(self) -> None:
-        with suppress(ConnectionError):  # the crawl was interrupted
-            super().handle()
-
-    def do_GET(self) -> None:
-        web = self.server
-        site = web.sites.get(self.headers["Host"])
-        status, media_type, text = (
-            answer(site, web.month, self.path, web.port) if site else Answer(404, "text/plain", "")
+    def answer(self, label: str, path: str, port: int) -> Answer:
+        if not (site := self._sites.get(label)):
+            return NOT_FOUND
+        has = site.traits_in(self.month) | {site.kind}
+        if "down" in has:
+            return Answer("This site is down.", status=503)
+        templates = {path: template for path, (template, needs) in _DOCUMENTS.items() if needs & has}
+        if not (template := templates.get(path) or _EVERYWHERE.get(path)):
+            return NOT_FOUND
+        text = _TEMPLATES.get_template(template).render(
+            site=site,
+            has=has,
+            paths=templates,
+            origin=f"http://{label}.localhost:{port}",
+            day=f"{run_of(self.month)}-01",
+            tides=f"http://alder-standards.localhost:{port}/ns/tides",
         )
-        body = text.encode()
-        self.send_response_only(status)
-        self.send_header("Content-Type", media_type)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, format: str, *args: object) -> None:
-        """Say nothing: standard error is the survey's."""
+        return Answer(text, _TYPES.get(PurePosixPath(template).suffix, "application/xml"))

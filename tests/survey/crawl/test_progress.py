@@ -1,0 +1,70 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from survey.crawl.progress import SiteProgress, Tally, is_running, marking, running, standing_of
+from tests.support.crawling import start
+
+
+@pytest.fixture
+def work(folder):
+    return start(folder, "http://a.localhost", "http://b.localhost", "http://c.localhost", pages_per_site=10)
+
+
+def save(work, name, seconds_left=0, **sites):
+    progress = {f"{site}.localhost": SiteProgress(*values) for site, values in sites.items()}
+    Tally(name.split("-")[1], progress, seconds_left).save(work.progress / f"{name}.json")
+
+
+def test_before_the_crawl_every_seed_is_waiting(work):
+    standing = standing_of(work)
+    assert (standing.stage, standing.states, standing.completed) == ("starting", {"waiting": 3}, 0)
+
+
+def test_passes_and_shards_add_up_and_the_slowest_shard_gives_the_time_left(work):
+    marking("settle", ["a.localhost", "b.localhost", "c.localhost"], "waiting").save(
+        work.progress / "0001-waiting.json"
+    )
+    save(work, "0002-settle-0", 900, a=("running", 1, 0), b=("running", 1, 0))
+    save(work, "0004-crawl-0", 100, a=("done", 2, 1))
+    save(work, "0004-crawl-1", 40, b=("running", 4, 2))
+    standing = standing_of(work)
+    assert [(name[0], site.state, site.pages) for name, site in standing.by_interest()] == [
+        ("b", "running", 5),
+        ("c", "waiting", 0),
+        ("a", "done", 3),
+    ]
+    assert (standing.stage, standing.pages, standing.errors) == ("crawl", 8, 3)
+    assert (standing.completed, standing.seconds_left) == (0.5, 100)
+
+
+def test_a_site_that_is_tried_again_starts_afresh(work):
+    save(work, "0002-crawl-0", a=("done", 1, 1))
+    marking("settle", ["a.localhost"], "waiting").save(work.progress / "0003-waiting.json")
+    assert standing_of(work).sites["a.localhost"] == SiteProgress("waiting", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(0, None), (0.2, "1 s"), (59.5, "1 min"), (3590, "1 h 00 min"), (7500, "2 h 05 min")],
+)
+def test_time_left_is_rounded_up(work, seconds, words):
+    save(work, "0002-crawl-0", seconds)
+    assert standing_of(work).time_left == words
+
+
+def test_a_run_that_was_sealed_meanwhile_has_no_standing(work):
+    work.remove()
+    assert standing_of(work) is None
+    assert not is_running(work)
+
+
+def test_asking_whether_a_run_is_running_never_keeps_it_from_starting(work):
+    with ThreadPoolExecutor() as threads:
+        asking = threads.submit(lambda: [is_running(work) for _ in range(2000)])
+        while True:
+            with work.folder.locked(), running(work):
+                assert is_running(work)
+            if asking.done():
+                break
+    assert not is_running(work)
