@@ -1,0 +1,1 @@
+"""Large invented sites, laid out as real ones are, for the focus benchmark."""
