@@ -1,0 +1,56 @@
+"""What was stored keeps opening: in later versions of nssurvey, and in older versions of DuckDB."""
+
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reports.publish import publish
+from survey.store.snapshots import FORMAT_VERSION, TABLES
+from survey.trends.history import derive
+from tests.support.command import sql
+from tests.support.runs import having, seal_readings
+
+KEPT = Path(__file__).with_name("formats")  # a real snapshot of each format, never to be made again
+DUCKDB_1 = Path(sys.prefix, "duckdb-1")
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_snapshot_of_every_format_opens_beside_a_new_one(folder, version):
+    seal_readings(folder, "2027-02", {"http://new.localhost/": having("urn:new")})
+    folder.snapshot("2027-01").write_bytes(gzip.decompress((KEPT / f"{version}.duckdb.gz").read_bytes()))
+    assert "February 2027" in publish(folder).read_text("utf-8")
+    counts = ", ".join(f"(SELECT count(*) FROM {table} WHERE run = '2027-01') AS {table}" for table in TABLES)
+    assert sql(folder, f"SELECT {counts}") == [
+        {
+            "runs": 1,
+            "sites": 2,
+            "documents": 5,
+            "observations": 4,
+            "terms": 6,
+            "resources": 1,
+            "links": 3,
+            "statements": 1,
+        }
+    ]
+    query = "SELECT sites, measured_sites FROM adoption WHERE vocabulary = 'http://purl.org/dc/elements/1.1/'"
+    assert sql(folder, f"{query} AND run = '2027-01'") == [{"sites": 1, "measured_sites": 1}]
+
+
+@pytest.mark.skipif(not DUCKDB_1.is_dir(), reason="`make test` installs DuckDB 1.x beside the current one")
+def test_duckdb_1_opens_a_snapshot_and_the_history(folder):
+    seal_readings(folder, "2027-01", {"http://a/": having("urn:a")})
+    derive(folder)
+    script = """
+import duckdb, sys
+assert duckdb.__version__.startswith("1.")
+for path, query in zip(sys.argv[1:], ["SELECT namespace FROM observations", "SELECT vocabulary FROM adoption"]):
+    db = duckdb.connect(path, read_only=True)
+    for (table,) in db.sql("SHOW TABLES").fetchall():
+        db.sql(f"SELECT COLUMNS(*)::VARCHAR FROM {table}").fetchall()
+    print(db.sql(query).fetchall())
+"""
+    command = [sys.executable, "-c", script, folder.snapshot("2027-01"), folder.history]
+    assert subprocess.check_output(command, text=True, cwd=DUCKDB_1) == "[('urn:a',)]\n" * 2
