@@ -115,14 +115,13 @@ def figures(sites: Sequence[Finds]) -> dict[str, float]:
 def measure(report: Callable[[str], None] = lambda line: None) -> dict[str, float]:
     """The figures of each set of layouts. `report` is given a line for each layout."""
     os.environ["no_proxy"] = "*"
-    measured = {}
+    measured: dict[str, float] = {}
     for name, layouts in SETS.items():
         sites = finds(layouts)
         for layout in layouts:
             own = figures([site for site in sites if site.layout == layout.__name__])
-            report(
-                f"{name:9}{layout.__name__:18}{own['found']:5.0%}, breadth-first {own['breadth_first_found']:4.0%}"
-            )
+            focused, plain = own["found"], own["breadth_first_found"]
+            report(f"{name:9}{layout.__name__:18}{focused:5.0%}, breadth-first {plain:4.0%}")
         measured |= {f"{name}_{key}": value for key, value in figures(sites).items()}
     return measured
 

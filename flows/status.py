@@ -55,7 +55,7 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
         return None
     live = next(filter(is_running, works), None)
     standing = standing_of(live or works[-1])
-    return standing and Unfinished(standing, live is not None)
+    return Unfinished(standing, live is not None) if standing else None
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:

@@ -1,4 +1,4 @@
-"""What the layouts are built from. A vocabulary is a word, which a document declares as `urn:example:WORD`."""
+"""What the layouts are built from. A vocabulary is a word, declared as `urn:example:WORD`."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -65,7 +65,8 @@ class Layout:
         )
         body = "".join(f'<a href="{escape(href)}">link</a>' for href in (*self.menu, *links))
         body += "".join(f'<img src="{src}">' for src in images)
-        text = f"<!doctype html><html {_declared(f'{self.theme} {has}')}><title>{escape(path)}</title>{head}{body}"
+        declared = _declared(f"{self.theme} {has}")
+        text = f"<!doctype html><html {declared}><title>{escape(path)}</title>{head}{body}"
         self.documents[path] = Answer(text, "text/html")
 
     def pages(self, paths: Iterable[str], links: Sequence[str] = (), has: str = "") -> None:

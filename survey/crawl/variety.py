@@ -20,7 +20,7 @@ class Appetite(NamedTuple):
 
 _ANNOUNCED = {
     "feed": Appetite(-3, 3, 6),
-    "metadata": Appetite(-3, 5, 3),
+    "metadata": Appetite(-3, 5, 6),
     "manifest": Appetite(-3, 1, 10),
     "sitemap": Appetite(-2, 2, 3),
     "stylesheet": Appetite(-1, 2, 6),
@@ -28,7 +28,14 @@ _ANNOUNCED = {
     "schema": Appetite(0, 1, 6),
 }
 _PAGE = Appetite(1, 0, 1)
-_APPETITES = {**_ANNOUNCED, "page": _PAGE, ".xml": Appetite(0, 4, 2), ".svg": Appetite(0, 1, 8)}
+_APPETITES = {
+    **_ANNOUNCED,
+    "page": _PAGE,
+    "sequel": Appetite(1, 0, 12),
+    "tool": Appetite(1, 0, 20),
+    ".xml": Appetite(0, 4, 2),
+    ".svg": Appetite(0, 2, 12),
+}
 _OTHER_XML = Appetite(0, 1, 5)
 
 _XML_ENDING = re.compile(
@@ -38,6 +45,12 @@ _XML_ENDING = re.compile(
 _XML_HINT = re.compile(
     r"(?:/|=)(feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
     r"(?:s|2|2\.0)?(?:\.php|\.aspx?)?/?(?:$|[&?])|\?(wsdl)$"
+)
+# Pages that seldom hold or lead to anything new: the rest of a list, and forms or other views of a page.
+_DULL = re.compile(
+    r"[/?&](?:(?P<sequel>page[/=]\d|(?:paged|offset|start)=\d|index\d+\.)"
+    r"|(?:log-?in|sign-?in|register|cart|checkout|search)(?:\.\w+)?/?(?:$|\?)"
+    r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)=)"
 )
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
@@ -74,7 +87,9 @@ def _kind(path: str, whole: str, found_by: FoundBy) -> str:
         return f".{ending[1]}"
     if hint := _XML_HINT.search(whole):
         return f"/{hint[1] or hint[2]}"
-    return "page" if found_by == "page" else found_by
+    if found_by == "page" and (dull := _DULL.search(whole)):
+        return dull.lastgroup or "tool"
+    return found_by
 
 
 def _pattern(segment: str) -> str:
