@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flows.cells import Row
+from flows.replacement import Replacing
 from reports.wording import counted
 from survey.crawl.progress import Standing, is_running, standing_of
 from survey.crawl.work import Work
@@ -27,6 +28,7 @@ def counts_and_time(standing: Standing) -> str:
 class Unfinished:
     standing: Standing
     running: bool
+    replacing: bool  # a sealed run of its name
 
     def summary(self) -> str:
         standing, states = self.standing, self.standing.states
@@ -37,7 +39,7 @@ class Unfinished:
             )
         return (
             f"Run {standing.run} was interrupted (stage: {standing.stage}): {counts(standing)}. "
-            f"`nssurvey run {standing.run}` goes on from there."
+            f"`nssurvey run {standing.run}{' --replace' * self.replacing}` goes on from there."
         )
 
     def rows(self) -> list[Row]:
@@ -50,12 +52,13 @@ class Unfinished:
 
 def unfinished_run(folder: DataFolder) -> Unfinished | None:
     """The run that is running, else the latest that was interrupted."""
-    works = [Work(folder, run) for run in folder.unfinished_runs()]
+    replacing = [run for run in folder.sealed_runs() if Replacing(folder.root, run).stage.exists()]
+    works = [Work(folder, run) for run in sorted(folder.unfinished_runs() + replacing)]
     if not works:
         return None
     live = next(filter(is_running, works), None)
     standing = standing_of(live or works[-1])
-    return Unfinished(standing, live is not None) if standing else None
+    return Unfinished(standing, live is not None, standing.run in replacing) if standing else None
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:
@@ -69,5 +72,5 @@ def sealed_rows(folder: DataFolder) -> list[Row]:
         """).fetchall()
         return found
 
-    with connect() as db:
+    with connect(threads="1") as db:
         return [row(run) for run in folder.sealed_runs()]

@@ -1,6 +1,7 @@
 """`nssurvey demo`: the whole pipeline over an invented web on this machine."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ from cyclopts import Parameter, validators
 
 from flows.commands.options import Watch
 from flows.demo.story import MONTHS
+from flows.output import notify
+from flows.stopping import Stopped, stoppable
 from survey.store.folder import DataFolder
 
 # `data` in the environment or in nssurvey.toml is where the real runs go, even if none is there yet.
@@ -28,12 +31,13 @@ QUERY = (
 
 def command(*, data: DemoData = Path("demo-data"), months: Months = 12, watch: Watch = ()) -> None:
     """Survey an invented web on this machine for twelve months, in about a minute, with no network."""
-    from flows.demo.months import survey_months
-    from reports.watch import watched
-    from survey.catalog import load_catalog
+    try:
+        with stoppable():
+            from flows.demo.months import survey_months
 
-    folder = DataFolder(data.resolve())
-    watched(load_catalog(folder), watch)  # a mistake in it is better told now than in a minute
-    report = survey_months(folder, months, watch)
+            report = survey_months(DataFolder(data.resolve()), months, watch)
+    except Stopped as stop:
+        notify("Stopped. The same command starts the demo afresh.")
+        sys.exit(stop.exit_code)
     print(f"The report is {report}\nOpen it in a browser, or ask the data yourself:\n")
     print(f'  nssurvey sql --data {shlex.quote(str(data))} "{QUERY}"')

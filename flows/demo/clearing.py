@@ -1,6 +1,7 @@
 """Makes room for the demo in a data folder, and keeps it out of one that holds anything real."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 
 from survey.crawl.work import Work
@@ -11,11 +12,13 @@ from survey.store.snapshots import attach, connect
 
 def clear_invented(folder: DataFolder) -> None:
     """Remove an earlier demo, whose sites may have had another port, and so other names."""
-    invented = _invented_runs(folder)
-    archived = {path.name for path in folder.root.glob("archive/[!.]*")}
-    if real := sorted({*folder.sealed_runs(), *folder.unfinished_runs(), *archived} - invented):
+    invented, real = set[str](), set[str]()
+    for run, is_invented in _runs(folder):
+        (invented if is_invented else real).add(run)
+    real |= {path.name for path in folder.root.glob("archive/[!.]*")} - invented
+    if real:
         raise SurveyError(
-            f"{folder.root} holds a real run ({real[-1]}), and the demo's are invented: "
+            f"{folder.root} holds a real run ({max(real)}), and the demo's are invented: "
             "give the demo a folder of its own with --data."
         )
     # Archives go first, as one that is left alone could not be told from a real one.
@@ -25,10 +28,11 @@ def clear_invented(folder: DataFolder) -> None:
         (folder.root / "replaced").rmdir()
 
 
-def _invented_runs(folder: DataFolder) -> set[str]:
-    runs = {run for run in folder.unfinished_runs() if Work(folder, run).run().invented}
+def _runs(folder: DataFolder) -> Iterator[tuple[str, bool]]:
+    """Each started or sealed run, and whether it is invented. With `--replace`, one name can be both."""
+    for path in folder.root.glob("work/*"):
+        if (work := Work(folder, path.name)).started:
+            yield work.name, work.run().invented
     with connect() as db:
         for run in folder.sealed_runs():
-            if db.execute(f"FROM {attach(db, folder, run)}.runs WHERE invented").fetchall():
-                runs.add(run)
-    return runs
+            yield from db.execute(f"SELECT run, invented FROM {attach(db, folder, run)}.runs").fetchall()

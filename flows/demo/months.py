@@ -12,6 +12,8 @@ from flows.output import notify
 from flows.server import prefect_server
 from flows.survey import run_survey
 from reports.publish import publish
+from reports.watch import watched
+from survey.catalog import load_catalog
 from survey.crawl.progress import running
 from survey.crawl.work import Work
 from survey.settings import Settings
@@ -23,6 +25,7 @@ _SETTINGS = Settings(delay=0.01, network=("127.0.0.0/8",))
 
 def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path:
     """Survey the story's last `months`, and return the report's front page."""
+    watched(load_catalog(folder), watch)  # a mistake in it is better told now than in a minute
     # Nothing leaves this machine, and a real Prefect server is not told of invented runs.
     os.environ["no_proxy"] = "*"
     os.environ.pop("PREFECT_API_URL", None)

@@ -4,7 +4,10 @@ import subprocess
 
 import pytest
 
+from flows.admission import admit
 from survey.crawl.progress import SiteProgress, Tally, running
+from survey.records import Site
+from survey.settings import Settings
 from tests.support.command import NSSURVEY, nssurvey
 from tests.support.crawling import start, survey
 from tests.support.web import page
@@ -51,6 +54,14 @@ def test_with_nothing_unfinished_it_lists_the_runs(folder, web):
     [run] = json.loads(status(folder, "--format", "json").stdout)
     assert run.pop("finished_at")
     assert run == {"run": "2027-01", "source": "crawl", "sites": 2, "measured_sites": 1, "documents": 3}
+
+
+def test_a_run_that_replaces_a_sealed_one_is_shown_too(folder, web):
+    survey(folder, web.site("a", {"/": page()}))
+    admit(folder, "2027-01", Settings(), [Site("b.localhost", ("http://b.localhost/",))], replace=True)
+    table = status(folder).stdout
+    assert "b.localhost" in table
+    assert "`nssurvey run 2027-01 --replace` goes on" in table
 
 
 def test_a_folder_without_runs_is_named_and_not_created(folder):

@@ -25,9 +25,11 @@ def test_an_earlier_demo_is_removed_whether_sealed_or_not(folder):
     assert files(folder) == {folder.root / "notes.txt"}
 
 
-@pytest.mark.parametrize("left", ["work", "archive"])
+@pytest.mark.parametrize("left", ["work", "archive", "replacement"])
 def test_any_trace_of_a_real_run_leaves_the_folder_untouched(folder, left):
     started(folder, "2026-01", invented=True)
+    if left == "replacement":
+        finish(started(folder, "2026-02", invented=True), [], accept_incomplete=True)
     real = started(folder, "2026-02", invented=False)
     if left == "archive":
         finish(real, [], accept_incomplete=True).unlink()

@@ -59,6 +59,13 @@ def test_a_run_that_was_sealed_meanwhile_has_no_standing(work):
     assert not is_running(work)
 
 
+def test_a_run_is_running_until_the_outermost_caller_is_done(work):
+    with running(work):
+        with running(work):
+            assert is_running(work)
+        assert is_running(work)
+
+
 def test_asking_whether_a_run_is_running_never_keeps_it_from_starting(work):
     with ThreadPoolExecutor() as threads:
         asking = threads.submit(lambda: [is_running(work) for _ in range(2000)])
