@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -12,8 +13,9 @@ from rich.progress import BarColumn, Progress, TextColumn
 from flows.output import notify
 from flows.status import counts_and_time
 from reports.status import REFRESH_SECONDS, Phase, write_status
-from survey.crawl.progress import Standing, running, standing_of
+from survey.crawl.progress import Standing, final_standing, running, standing_of
 from survey.crawl.work import Work
+from survey.store.folder import DataFolder
 
 _TICK = 0.5
 _SITES_PER_SECOND = 5000  # a larger run is looked at less often, to leave the CPU to the crawl
@@ -49,8 +51,7 @@ def showing_progress(work: Work) -> Iterator[None]:
         finally:
             ended.set()
             thread.join()
-            display.look()
-            display.write_page(phase)
+            display.close(phase)
 
 
 class _Display:
@@ -59,7 +60,7 @@ class _Display:
         self._invented = work.run().invented
         self._standing = standing
         self._bar = bar
-        self._task = bar.add_task("", total=1, counts="")
+        self._task = bar.add_task(standing.run, total=1, counts="")
         self._logged_stage = ""
         self._line_due = self._page_due = 0.0
 
@@ -67,15 +68,25 @@ class _Display:
         while True:
             self._tell()
             if time.monotonic() >= self._page_due:
-                self.write_page("running")
+                self._write_page("running")
             if ended.wait(max(_TICK, len(self._standing.sites) / _SITES_PER_SECOND)):
                 return
-            self.look()
+            self._look()
 
-    def look(self) -> None:
-        self._standing = standing_of(self._work) or self._standing
+    def close(self, phase: Phase) -> None:
+        folder, run = DataFolder(self._work.folder.root), self._work.name
+        if phase == "finished" and not self._work.started:
+            self._standing = final_standing(folder, run)
+        else:
+            self._look()
+        self._write_page(phase)
 
-    def write_page(self, phase: Phase) -> None:
+    def _look(self) -> None:
+        self._standing = standing_of(self._work) or replace(
+            self._standing, stage="reporting", seconds_left=None
+        )
+
+    def _write_page(self, phase: Phase) -> None:
         self._page_due = time.monotonic() + REFRESH_SECONDS
         # A page that cannot be written must not cost a month, nor hide why the run itself stopped.
         with suppress(OSError):

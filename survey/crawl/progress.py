@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +15,7 @@ import msgspec
 
 from survey.crawl.work import Work
 from survey.records import Document
-from survey.store.folder import replacing
+from survey.store.folder import DataFolder, replacing
 
 State = Literal["waiting", "running", "done"]
 _ERRORS = ("failed", "refused", "out_of_time", "outside_network")
@@ -84,11 +85,20 @@ class Standing:
     run: str
     stage: str
     sites: dict[str, SiteProgress]
-    states: Counter[State]
-    pages: int
-    errors: int
     completed: float  # from 0 to 1
     seconds_left: float | None  # at most; unknown between passes
+
+    @cached_property
+    def states(self) -> Counter[State]:
+        return Counter(site.state for site in self.sites.values())
+
+    @property
+    def pages(self) -> int:
+        return sum(site.pages for site in self.sites.values())
+
+    @property
+    def errors(self) -> int:
+        return sum(site.errors for site in self.sites.values())
 
     @property
     def time_left(self) -> str | None:
@@ -115,15 +125,24 @@ def standing_of(work: Work) -> Standing | None:
         return None
     spent = sum(budget if site.state == "done" else min(site.pages, budget - 1) for site in sites.values())
     return Standing(
-        work.name,
-        tally.stage,
-        sites,
-        Counter(site.state for site in sites.values()),
-        sum(site.pages for site in sites.values()),
-        sum(site.errors for site in sites.values()),
-        spent / (budget * len(sites) or 1),
-        tally.seconds_left or None,
+        work.name, tally.stage, sites, spent / (budget * len(sites) or 1), tally.seconds_left or None
     )
+
+
+def final_standing(folder: DataFolder, run: str) -> Standing:
+    """From the snapshot, since the last tallies can be gone before anyone has read them."""
+    from survey.store.snapshots import (  # DuckDB is slow to import, and `status` is to be quick
+        attach,
+        connect,
+    )
+
+    with connect() as db:
+        snapshot = attach(db, folder, run)
+        rows = db.execute(f"""
+            SELECT site, count(fetched_at), count(*) FILTER (outcome IN {_ERRORS})
+            FROM {snapshot}.sites LEFT JOIN {snapshot}.documents USING (site) GROUP BY site
+        """).fetchall()
+    return Standing(run, "sealed", {site: SiteProgress("done", *counts) for site, *counts in rows}, 1, None)
 
 
 @contextmanager

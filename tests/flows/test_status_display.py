@@ -30,7 +30,10 @@ def rows(root):
     return [[cell.text for cell in row] for row in root.find(".//{*}tbody")]
 
 
-def test_the_page_refreshes_while_the_run_goes_on_and_says_when_it_has_ended(folder, web, capsys):
+def test_the_page_refreshes_while_the_run_goes_on_and_says_when_it_has_ended(
+    folder, web, capsys, monkeypatch
+):
+    monkeypatch.setattr("flows.status_display._TICK", 60)  # the whole run falls between two looks
     site = web.site("a", {"/": page("/more", "/secret"), "/more": page(), "/secret": reply(status=403)})
     work = start(folder, site)
     with showing_progress(work):
