@@ -8,13 +8,14 @@ at once. That bounds the frontier by the budget, however many links a site has.
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from survey.crawl.notes import Lead
 from survey.crawl.variety import LEVELS, Appetite, Branch, branch_of
 
 
-class _Candidate(NamedTuple):
+class _Candidate(Struct, frozen=True, gc=False):
     branch: Branch
     appetite: Appetite
     lead: Lead
@@ -23,19 +24,21 @@ class _Candidate(NamedTuple):
 class Frontier:
     def __init__(self, budget: int) -> None:
         self.budget = budget  # what is left of it
+        self.language = ""  # the site's main one: pages in another are translations
         self.chosen: set[str] = set()
         self._waiting: dict[str, _Candidate] = {}  # in the order that they are due
         self._taken = array("Q")  # the nodes of every branch taken
 
-    def __contains__(self, url: str) -> bool:
-        return url in self._waiting or url in self.chosen
+    def known(self) -> set[str]:
+        """The URLs that were chosen, or still may be."""
+        return self.chosen.union(self._waiting)
 
     def offer(self, leads: Iterable[Lead]) -> None:
         pool = self._waiting
         changed = False
         for lead in leads:
             if lead.url not in self.chosen:
-                appetite, branch = branch_of(lead.url, lead.found_by)
+                appetite, branch = branch_of(lead.url, lead.found_by, self.language)
                 if lead.url not in pool or appetite.first_due < pool[lead.url].appetite.first_due:
                     pool[lead.url] = _Candidate(branch, appetite, lead)
                     changed = True

@@ -16,7 +16,7 @@ from survey.crawl.journal import Journal
 from survey.crawl.notes import Lead, SiteJob, SiteReport
 from survey.crawl.redirects import judged
 from survey.crawl.robots import Robots
-from survey.crawl.variety import looks_like_feed
+from survey.crawl.variety import looks_like_feed, main_language
 from survey.crawl.visitor import DISALLOWED, OtherDomain, Visit, Visitor
 from survey.records import Document, Link, Reading
 from survey.urls import origin_of, resolve
@@ -51,6 +51,10 @@ class SiteCrawl:
     def _start(self) -> None:
         settled = [self._journal.load(pointer) for pointer in self._job.settled]
         self._frontier.chosen.update(document.url for document in settled)
+        linked = (link for document in settled for link in document.reading.links if link.link_kind == "page")
+        self._frontier.language = main_language(
+            link.target for link in linked if self._job.scope.holds(link.target, "page")
+        )
         for document in settled:
             if document.reading.digest and (robots := self._visitor.robots(document.url)):
                 self._robots[origin_of(document.url)] = robots
@@ -133,7 +137,8 @@ class SiteCrawl:
                 kept.add(url)
         del self._offered[1000:]
         frontier.offer(leads)
-        return tuple(link for link in links if link.target in frontier or link.target in kept)
+        kept |= frontier.known()
+        return tuple([link for link in links if link.target in kept])
 
     def _allowed(self, lead: Lead) -> bool:
         robots = self._robots.get(origin_of(lead.url))

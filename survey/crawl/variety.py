@@ -1,6 +1,9 @@
 """What a URL is likely to hold, and which other URLs it is like. The frontier takes turns by this."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -31,6 +34,7 @@ _PAGE = Appetite(1, 0, 1)
 _APPETITES = {
     **_ANNOUNCED,
     "page": _PAGE,
+    "translation": Appetite(1, 0, 12),
     "sequel": Appetite(1, 0, 12),
     "tool": Appetite(1, 0, 20),
     ".xml": Appetite(0, 4, 2),
@@ -52,38 +56,59 @@ _DULL = re.compile(
     r"|(?:log-?in|sign-?in|register|cart|checkout|search)(?:\.\w+)?/?(?:$|\?)"
     r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)=)"
 )
+# The commoner languages of the web, as a first segment. `/id/` is more often an identifier.
+_LANGUAGE = re.compile(
+    r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
+    r"|sr|sv|th|tr|uk|vi|zh)(?:[-_][a-z]{2}|-han[st])?(?![^/?])"
+)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
 _NAMED = 1 << 32  # puts a section's own page before those below it
 
 LEVELS = 4
-Branch = tuple[int, int, int, int, int]
+Branch = tuple[int, ...]  # a node at each level, and a hash of the URL
 
 
-def branch_of(url: str, found_by: FoundBy) -> tuple[Appetite, Branch]:
-    """A URL's place in a tree: kind of file, section, subsection, shape of the rest, and the URL itself.
+def main_language(urls: Iterable[str]) -> str:
+    """The language segment, such as `/en`, that most of a home page's links start with; or none."""
+    segments = Counter(found[0] if (found := _LANGUAGE.match(_local(url))) else "" for url in urls)
+    return min(segments, key=lambda segment: (-segments[segment], segment), default="")
 
-    Each level is a hash of it and those above, which both names the node and breaks ties.
-    """
-    whole = url[url.index("/", 8) :].lower()
+
+def branch_of(url: str, found_by: FoundBy, language: str) -> tuple[Appetite, Branch]:
+    """A URL's place in a tree: kind of file, section, subsection, shape of the rest, and the URL itself."""
+    whole = _local(url)
+    kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
+    if spoken := _LANGUAGE.match(whole):
+        whole = whole[spoken.end() :]
+        kind = "translation" if kind == "page" and spoken[0] != language else kind
     path, _, query = whole.partition("?")
-    kind = found_by if found_by in _ANNOUNCED else _kind(path, whole, found_by)
-    _, section, subsection, rest = (*path.split("/", 3), "", "")[:4]
-    shape = f"{rest.count('/')}{_QUERY_VALUE.sub('', query)}" if rest or query else ""
-    branch = [node := crc32(kind.encode())]
-    for name in (_pattern(section), _pattern(subsection), shape):
+    _, section, subsection, rest = (*path.split("/", 3), "", "", "")[:4]
+    shape = f"{rest.count('/')}{query and _QUERY_VALUE.sub('', query)}" if rest or query else ""
+    nodes = _nodes(kind, _pattern(section), _pattern(subsection), shape)
+    return _APPETITES.get(kind, _OTHER_XML), (*nodes, crc32(url.encode()))
+
+
+@lru_cache(maxsize=4096)
+def _nodes(kind: str, *names: str) -> tuple[int, ...]:
+    """Each level is a hash of its name and those above, which both names the node and breaks ties."""
+    nodes = [node := crc32(kind.encode())]
+    for name in names:
         node = crc32(f"/{name}".encode(), node)
-        branch.append(node | _NAMED if name else node)
-    return _APPETITES.get(kind, _OTHER_XML), (*branch, crc32(url.encode()))  # type: ignore[return-value]
+        nodes.append(node | _NAMED if name else node)
+    return tuple(nodes)
 
 
 def looks_like_feed(url: str) -> bool:
-    whole = url[url.index("/", 8) :].lower()
-    return _kind(whole.partition("?")[0], whole, "page") in (".rss", ".atom", "/feed", "/rss", "/atom")
+    return _kind(_local(url), "page") in (".rss", ".atom", "/feed", "/rss", "/atom")
 
 
-def _kind(path: str, whole: str, found_by: FoundBy) -> str:
-    if ending := _XML_ENDING.search(path):
+def _local(url: str) -> str:
+    return url[url.index("/", 8) :].lower()
+
+
+def _kind(whole: str, found_by: FoundBy) -> str:
+    if ending := _XML_ENDING.search(whole.partition("?")[0]):
         return f".{ending[1]}"
     if hint := _XML_HINT.search(whole):
         return f"/{hint[1] or hint[2]}"
@@ -92,6 +117,7 @@ def _kind(path: str, whole: str, found_by: FoundBy) -> str:
     return found_by
 
 
+@lru_cache(maxsize=4096)
 def _pattern(segment: str) -> str:
     """Dates, numbers and the titles of articles do not make sections of their own."""
     if len(segment) > 24 or segment.count("-") > 1 or segment.count("_") > 1:

@@ -83,6 +83,13 @@ def test_five_hundred_of_a_kind_leave_the_budget_for_the_rest(web, folder, trap)
     assert survey(folder, site, pages_per_site=25).namespaces(site) == {"urn:a", "urn:b"}
 
 
+def test_translations_wait_for_the_sites_main_language(web, folder):
+    paths = [f"/{language}/{name}" for language in ("de", "fr", "pt-br", "en") for name in "abcdefgh"]
+    site = web.site("a", {"/": page(*paths, "/en/more"), "*": distinct})
+    survey(folder, site, pages_per_site=10)
+    assert {path[:4] for path in site.pages_asked[1:]} == {"/en/"}
+
+
 def test_one_page_under_many_urls_counts_once(web, folder):
     site = web.site("a", {"*": reply('<html xmlns="urn:a"><a href="a/">deeper</a></html>')})
     run = survey(folder, site)
