@@ -1,257 +1,257 @@
 """The layouts that `survey/crawl/variety.py` is never tuned on. Whoever does so must write new ones."""
 
-from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, Layout
+from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, XML, Layout
 
 
-def newspaper(site: Layout) -> None:
-    desks = ["/world", "/politics", "/business", "/sport", "/culture", "/opinion", "/science", "/travel"]
-    stories = {desk: site.names(desk + "/{year}/{month}/{day}/{name}", 150, 6) for desk in desks}
-    latest = [story for each in stories.values() for story in each[:8]]
-    videos, writers = site.names("/video/{id}/{name}", 80, 4), site.names("/profile/{name}", 60, 2)
-    footer = ["/help/terms", "/help/privacy", "/help/contact", "/help/feeds", "/subscribe", "/jobs"]
-    site.theme, site.menu = "og fb schema", ["/", *desks, "/video", "/audio", *footer]
-    site.page("/", latest, announces={site.feed("/rss", "dc media", latest): RSS})
-    site.pages(footer)
-    feeds = [site.feed(f"{desk}/rss", "dc media", stories[desk][:20]) for desk in desks]
-    site.page("/help/feeds", [*feeds, site.xml("/help/feeds.opml", "")])
-    for desk, each in stories.items():
-        site.listing(desk, desk + "?page={}", each, 20)
-        for story in each:
-            charts = [site.xml(f"/graphics{story}.svg", "svg illustrator")] if site.chance(0.04) else []
-            site.page(story, [*site.some(latest, 6), *site.some(writers, 1)], "article", images=charts)
-    site.listing("/video", "/video?page={}", videos, 20)
-    site.pages(videos, has="ogvideo")
-    site.pages(writers, latest[:10], "profile")
-    shows = site.names("/audio/series/{name}", 6, 2)
-    site.page("/audio", shows)
-    for show in shows:
-        site.page(show, [site.feed(f"{show}/podcast.xml", "itunes dc media")])
-    months = [
-        site.sitemap(f"/sitemaps/{2015 + n}.xml", each, "image") for n, each in enumerate(stories.values())
-    ]
-    site.sitemaps = [site.sitemap("/sitemaps/news.xml", latest, "news image")]
-    site.sitemaps.append(site.sitemap("/sitemaps/video.xml", videos, "video"))
-    site.sitemap_index("/sitemaps/index.xml", months)
-
-
-def radio_station(site: Layout) -> None:
-    shows, days = site.names("/shows/{name}", 40, 2), site.names("/schedule/{year}-{month}-{day}", 300)
-    news = site.names("/news/{id}", 200)
-    site.theme, site.menu = "og", ["/", "/shows", "/schedule", "/news", "/listen", "/donate", "/about"]
-    site.announced = {site.feed("/news.rss", "atom content", news[:10]): RSS}
-    site.page(
-        "/", [*shows[:8], *news[:6], *days[:7]], images=[site.xml("/static/logo.svg", "svg sketch xlink")]
-    )
-    site.pages(["/donate", "/about"])
-    site.page("/listen", [site.xml("/streams/live.xspf", "xspf"), "/streams/live.m3u"])
-    site.page("/shows", shows)
-    site.page("/schedule", days[:14])
-    for index, day in enumerate(days):
-        site.page(day, [*site.some(shows, 10), *days[index + 1 :][:7]])
-    site.listing("/news", "/news/page/{}", news, 10)
-    site.pages(news, has="article")
-    style = site.xml("/static/feed.xsl", "xslt itunes")
-    for show in shows:
-        episodes = site.names(show + "/episodes/{name}", 20, 4)
-        has = "itunes atom content " + site.rarely(podcast=0.4, chapters=0.15, googleplay=0.3)
-        site.page(show, episodes, announces={site.feed(f"{show}/feed.xml", has, episodes, style): RSS})
-        site.pages(episodes, [show], "schema")
-
-
-def journal(site: Layout) -> None:
-    base = "/index.php/review"
-    articles, issues = site.names(base + "/article/view/{id}", 700), site.names(base + "/issue/view/{id}", 50)
-    about = [f"{base}/about{page}" for page in ("", "/submissions", "/editorialTeam", "/contact", "/privacy")]
-    site.menu = ["/", f"{base}/issue/archive", *about, f"{base}/search", f"{base}/information/librarians"]
-    gateway = f"{base}/gateway/plugin/WebFeedGatewayPlugin"
-    site.announced = {
-        site.feed(f"{gateway}/atom", "atom", articles[:14]): ATOM,
-        site.feed(f"{gateway}/rss", "rdf rss1 dc prism cc", articles[:14]): RDF,
-        site.feed(f"{gateway}/rss2", "dc cc", articles[:14]): RSS,
-    }
-    site.page("/", articles[:14])
-    site.pages([*about, f"{base}/search"])
-    formats = {"oai_dc": "oai_dc dc", "marcxml": "marc", "oai_marc": "oai_marc", "rfc1807": "rfc1807"}
-    site.page(f"{base}/information/librarians", [site.oai(f"{base}/oai", formats)])
-    site.listing(f"{base}/issue/archive", base + "/issue/archive/{}", issues, 25)
-    for index, issue in enumerate(issues):
-        site.page(issue, articles[index * 14 :][:14])
-    for index, article in enumerate(articles):
-        citations = [
-            f"{base}/citationstylelanguage/get/{style}?submissionId={index}" for style in ("apa", "mla")
-        ]
-        site.pages([*citations, f"{article}/1"])
-        links = [f"{article}/1", *citations, issues[index // 14]]
-        if index < 200:  # the recent ones have their full text in JATS
-            text = article.replace("/view/", "/download/") + "/2"
-            links.append(site.xml(text, "xlink ali " + site.rarely(mathml=0.5)))
-        site.page(article, links)
-
-
-def museum(site: Layout) -> None:
-    objects, makers = (
-        site.names("/en/collection/object/{id}", 800),
-        site.names("/en/collection/maker/{id}", 90),
-    )
-    shows, stories = site.names("/en/whats-on/{name}", 40), site.names("/en/stories/{name}", 90, 4)
-    plain = [
-        f"/en/{page}" for page in ("visit", "visit/access", "tickets", "learn", "support", "press", "shop")
-    ]
-    languages = ["/nl", "/de", "/fr"]
-    site.theme = "og"
-    site.menu = ["/", *plain, "/en/whats-on", "/en/collection", "/en/stories", "/en/research", *languages]
-    icons = [site.xml(path, "svg") for path in site.names("/assets/icons/{name}.svg", 20, 1)]
-    site.page("/", [*shows[:5], *stories[:3], *objects[:3]], "schema", images=icons)
+def statute_book(site: Layout) -> None:
+    series = {"/act": 90, "/si": 110, "/local": 30, "/draft": 20}
+    laws = {kind: site.names(kind + "/{year}/{id}", count) for kind, count in series.items()}
+    newest = [f"{law}/contents" for each in laws.values() for law in each[:4]]
+    plain = ["/help", "/about-us", "/understanding-legislation", "/accessibility", "/privacy", "/search"]
+    site.theme, site.menu = "xhtml", ["/", "/browse", "/new", "/changes", "/developer", *plain]
+    site.page("/", newest)
     site.pages(plain)
-    for language in languages:
-        translated = site.names(language + "/{name}/{id}", 30, 1)
-        site.pages([language, *translated], translated)
-    site.page("/en/whats-on", shows)
-    site.pages(shows, has="schema")
-    site.listing("/en/stories", "/en/stories?page={}", stories, 12)
-    site.pages(stories, objects[:2], "article")
-    aids = [site.xml(path, "ead xlink") for path in site.names("/files/archives/{name}.xml", 15, 2)]
-    site.page("/en/research", ["/en/research/library", "/en/research/archives", "/en/research/data"])
-    site.page("/en/research/library")
-    site.page("/en/research/archives", aids)
-    site.page("/en/research/data", [site.oai("/api/oai", {"oai_dc": "oai_dc dc", "edm": "edm ore rdf skos"})])
-    site.listing("/en/collection", "/en/collection?p={}", objects, 30)
-    for maker in makers:
-        site.page(maker, site.some(objects, 9))
-    for path in objects:
-        number = path.rpartition("/")[2]
-        links = [*site.some(makers, 1), *site.some(objects, 4), site.xml(f"{path}/lido", "lido gml")]
-        if site.chance(0.6):
-            links.append(site.manifest(f"/iiif/{number}/manifest.json", 3))
-        site.page(path, links, "schema")
-    site.sitemaps = [site.sitemap("/sitemap.xml", [*plain, *shows, *stories, *objects], "xhtml")]
+    site.page("/browse", series)
+    site.page("/new", newest, announces={site.feed("/new/data.feed", "atom leg opensearch", newest): ATOM})
+    site.page("/changes", [site.feed("/changes/affected/data.feed", "atom leg ukm opensearch")])
+    guides = ["/developer/uris", "/developer/searching", "/developer/formats", "/developer/limitations"]
+    site.page("/developer", guides)
+    site.pages(guides, guides)
+    site.page("/developer/formats", [*guides, site.xml("/schema/legislation.xsd", "xsd clml")])
+    for kind, each in laws.items():
+        site.listing(kind, kind + "?page={}", [f"{law}/contents" for law in each], 20)
+        for law in each:
+            sections = [f"{law}/section/{number}" for number in range(1, site.random.randint(4, 9))]
+            for path in (f"{law}/contents", *sections):
+                formulae = site.rarely(mathml=0.04)
+                versions = {
+                    site.xml(f"{path}/data.xml", f"clml ukm dc atom {formulae}"): XML,
+                    site.xml(f"{path}/data.akn", "akn"): "application/akn+xml",
+                    site.xml(f"{path}/data.rdf", "rdf frbr metalex dct"): RDF,
+                }
+                site.page(path, [f"{law}/contents", *sections, f"{path}/data.pdf"], formulae, versions)
+    maps = [
+        site.sitemap(f"/sitemap-{kind[1:]}.xml", [f"{law}/contents" for law in laws[kind]]) for kind in laws
+    ]
+    site.sitemap_index("/sitemap.xml", maps)
 
 
-def geoportal(site: Layout) -> None:
-    records, themes = (
-        site.names("/catalogue/record.aspx?id={id}", 700),
-        site.names("/themes/{name}.aspx", 14, 1),
+def library_catalogue(site: Layout) -> None:
+    scripts = "/cgi-bin/koha/opac-"
+    books = site.names(scripts + "detail.pl?biblionumber={id}", 500)
+    searches = site.names(scripts + "search.pl?q=su:{name}", 120, 2, "+")
+    shelves = site.names(scripts + "shelves.pl?op=view&shelfnumber={id}", 12)
+    plain = [
+        f"{scripts}{name}.pl" for name in ("search", "user", "authorities-home", "library", "suggestions")
+    ]
+    site.menu = ["/", *plain, f"{scripts}tags.pl", f"{scripts}shelves.pl?op=list", f"{scripts}topissues.pl"]
+    site.page("/", [*books[:12], site.feed(f"{scripts}news-rss.pl", "")])
+    site.pages(plain)
+    site.page(f"{scripts}tags.pl", searches[:60])
+    site.page(f"{scripts}topissues.pl", site.some(books, 10))
+    site.page(f"{scripts}shelves.pl?op=list", shelves)
+    for shelf in shelves:
+        site.page(shelf, [*site.some(books, 20), site.feed(f"{shelf}&rss=1", "")])
+    for search in searches:
+        hits = site.some(books, 20)
+        orders = [f"{search}&sort_by={order}" for order in ("pubdate_dsc", "title_az")]
+        announced = {
+            site.feed(f"{search}&format=rss", "opensearch dc atom", hits): RSS,
+            site.xml(f"{search}&format=opensearchdescription", "opensearch moz"): SEARCH,
+        }
+        site.page(search, [*orders, *hits], announces=announced)
+        site.pages(orders, hits)
+    exports = {"marcxml": "marc xsi", "mods": "mods xlink xsi", "rdfdc": "rdf dc"}
+    for book in books:
+        views = [book.replace("detail", view) for view in ("MARCdetail", "ISBDdetail", "reserve")]
+        export = f"{scripts}export.pl?op=export&bib={book.rpartition('=')[2]}&format="
+        saved = [site.xml(export + name, has) for name, has in exports.items()]
+        site.pages([export + "bibtex", export + "ris", *views])
+        links = [*views, *site.some(searches, 3), export + "bibtex", *saved, export + "ris"]
+        site.page(book, links, "schema")
+
+
+def weather_service(site: Layout) -> None:
+    towns, stations = (
+        site.names("/forecast/city.php?id={id}", 500),
+        site.names("/obs/history/K{id}.html", 200),
     )
-    news = site.names("/news/item.aspx?id={id}", 250)
-    site.menu = ["/", "/catalogue/search.aspx", "/services.aspx", "/news/", "/help.aspx", "/map/", *themes]
-    site.announced = {site.xml("/catalogue/opensearch.ashx", "opensearch geo"): SEARCH}
-    site.page("/", [*records[:5], *news[:5], site.feed("/news/rss.aspx", "georss", news[:10])])
-    site.pages(["/help.aspx", "/map/"])
-    site.listing("/news/", "/news/default.aspx?page={}", news, 10)
+    regions, advice = site.names("/{name}/", 16, 1), site.names("/safety/{name}", 70, 2)
+    news = site.names("/news/{year}{month}{day}-{name}", 150)
+    topics = ["/forecast/", "/alerts/", "/obs/", "/storms/", "/climate/", "/safety/", "/news/", "/gis/"]
+    site.theme, site.menu = "xhtml", ["/", *topics, "/about", "/contact", "/careers"]
+    site.page("/", [*regions, *news[:4]], "og", images=[site.xml("/css/images/emblem.svg", "svg xlink")])
+    site.pages(["/about", "/contact", "/careers", *advice])
+    site.page("/forecast/", regions)
+    site.page("/safety/", advice)
+    site.listing("/news/", "/news/?page={}", news, 15)
     for item in news:
-        site.page(item, has=site.rarely(office=0.25))
-    kinds = {"WMS": "wms xlink sld inspire", "WFS": "wfs ows fes gml xlink", "WMTS": "wmts ows xlink"}
-    services = [
-        site.xml(f"{path}?service={kind}&request=GetCapabilities", has)
-        for path in site.names("/geoserver/{name}/ows", 10, 1)
-        for kind, has in kinds.items()
-    ]
-    catalogue = site.xml("/csw?service=CSW&request=GetCapabilities", "csw ows ogc")
-    site.page(
-        "/services.aspx", [*services, catalogue, site.feed("/download/atom.xml", "atom georss inspire_dls")]
-    )
-    site.listing("/catalogue/search.aspx", "/catalogue/search.aspx?start={}0", records, 10)
-    for theme in themes:
-        site.page(theme, site.some(records, 25))
-    for record in records:
-        links = [site.xml(record.replace("record.aspx", "export.ashx") + "&format=iso", "gmd gco gml xlink")]
-        if site.chance(0.1):
-            links.append(site.xml(site.names("/download/{name}.gml", 1)[0], "gml landuse"))
-        site.page(record, [*links, *site.some(services, 1), *site.some(themes, 1)])
-
-
-def software_project(site: Layout) -> None:
-    posts, plugins = (
-        site.names("/blog/{year}/{month}/{day}/{name}.html", 120),
-        site.names("/plugins/{name}/", 30, 1),
-    )
-    manuals = [f"/docs/{version}/" for version in ("latest", "3.2", "3.1", "2.9")]
-    site.menu = ["/", "/download.html", *manuals, "/apidocs/", "/plugins/", "/blog/", "/community.html"]
-    logo = site.xml("/images/logo.svg", "svg inkscape sodipodi rdf cc dc")
-    site.page("/", posts[:3], "og", images=[logo])
-    site.page("/download.html", ["/dist/tool-3.2.tar.gz", site.feed("/updates/appcast.xml", "sparkle")])
-    site.page("/community.html", [site.xml("/doap.rdf", "rdf doap foaf")])
-    site.page("/blog/", posts, announces={site.feed("/blog/feed.xml", "atom media", posts[:10]): ATOM})
-    site.pages(posts, has="og schema")
-    chapters = site.names("{name}.html", 60, 2)
-    for manual in manuals:
-        paths = [manual + chapter for chapter in chapters]
-        schema = site.xml(f"/xsd/config-{manual[6:-1]}.xsd", "xsd")
-        site.page(manual, paths, "xhtml")
-        for index, path in enumerate(paths):
-            links = (
-                [schema, site.xml(f"{manual}examples/{index}.xml", "config xsi")] if index % 8 == 3 else []
-            )
-            figures = [site.xml(f"{manual}_images/{index}.svg", "svg xlink")] if index % 6 == 1 else []
-            site.page(path, [*paths, *links], "xhtml", images=figures)
-    classes = site.names("/apidocs/org/example/{name}.html", 700, 3, "")
-    site.page("/apidocs/", classes)
-    site.pages(classes, classes[:10])
-    site.page("/plugins/", plugins)
-    for plugin in plugins:
-        site.page(plugin, [f"{plugin}usage.html", site.xml(f"{plugin}pom.xml", "pom xsi")], "xhtml")
-        site.page(f"{plugin}usage.html", has="xhtml")
-
-
-def forum(site: Layout) -> None:
-    boards, topics = site.names("/viewforum.php?f={id}", 35), site.names("/viewtopic.php?t={id}", 1000)
-    members = site.names("/memberlist.php?mode=viewprofile&u={id}", 200)
-    plain = ["/app.php/help/faq", "/search.php", "/search.php?search_id=unanswered", "/ucp.php?mode=login"]
-    site.theme, site.menu = "xhtml", ["/", *plain, "/portal/", "/gallery/"]
-    site.announced = {
-        site.feed(f"/app.php/feed{part}", "atom", topics[:15]): ATOM for part in ("", "/news", "/topics")
-    }
-    site.page("/", [*boards, *members[:30], *topics[:35]])
-    site.pages([*plain, *members])
-    site.page("/portal/", topics[:10], "fb og")
-    albums = site.names("/gallery/album/{id}", 20)
-    site.page("/gallery/", albums)
-    for album in albums:
-        site.page(album, announces={site.feed(f"{album}/rss", "media atom"): RSS})
-    for index, board in enumerate(boards):
-        site.listing(board, board + "&start={}5", topics[index :: len(boards)], 25)
-    for topic in topics:
-        links = [*site.some(members, 5), f"{topic}&view=print"]
-        if site.chance(0.06):
-            links.append(site.xml(site.names("/download/file.php?id={id}", 1)[0], "gpx"))
-        site.page(topic, links, "schema")
-        site.page(f"{topic}&view=print")
-
-
-def digital_edition(site: Layout) -> None:
-    letters, people = site.names("/letters/L{id}.html", 700), site.names("/persons/P{id}.html", 250)
-    places, works = site.names("/places/G{id}.html", 80), site.names("/works/W{id}.html", 40)
-    indexes = {"letters": letters, "persons": people, "places": places, "works": works}
-    project = [f"/project/{page}.html" for page in ("about", "team", "guidelines", "api", "imprint")]
-    site.theme, site.menu = "xhtml", ["/", *(f"/{name}/" for name in indexes), *project]
-    site.page("/", letters[:3])
-    site.pages(project)
-    rules = [
-        site.xml("/schema/edition.rng", "relaxng schematron tei"),
-        site.xml("/schema/edition.odd", "tei examples"),
-    ]
-    site.page(project[2], rules)
-    site.page(project[3], [site.xml("/api/cmif", "tei"), site.xml("/api/void.rdf", "rdf void dct")])
-    for name, paths in indexes.items():
-        site.listing(f"/{name}/", f"/{name}/?page={{}}", paths, 50)
-    for letter in letters:
-        links = [
-            *site.some(people, 4),
-            *site.some(places, 1),
-            site.xml(letter.replace(".html", ".xml"), "tei"),
-        ]
-        if site.chance(0.4):
-            links.append(
-                site.xml(letter.replace("/letters", "/mets").replace(".html", ".xml"), "mets mods xlink dv")
-            )
-        site.page(letter, links)
-    for person in people:
+        site.page(item, has="og " + site.rarely(office=0.1))
+    warnings = [site.xml(path, "cap") for path in site.names("/alerts/cap/get.php?x={id}", 40)]
+    feeds = [site.feed(f"/alerts/cap/{region[1:-1]}.php?x=0", "atom cap", warnings[:5]) for region in regions]
+    site.page("/alerts/", feeds)
+    for index, region in enumerate(regions):
+        site.page(region, [*towns[index :: len(regions)], *site.some(advice, 4)])
+    for town in towns:
+        site.page(f"{town}&view=text")
         site.page(
-            person, site.some(letters, 8), announces={site.xml(person[:-5] + ".rdf", "rdf foaf gnd"): RDF}
+            town, [f"{town}&view=text", site.xml(f"{town}&view=dwml", "xsd xsi"), *site.some(stations, 1)]
         )
-    site.pages(places, [*letters[:5], site.xml("/places/all.kml", "kml")])
-    for work in works:
-        site.page(work, [site.xml(work.replace(".html", ".xml"), "mei xlink")])
+    style = site.xml("/obs/current/latest.xsl", "xslt")
+    current = [site.xml(f"/obs/current/{station[13:-5]}.xml", "xsd xsi", style=style) for station in stations]
+    site.page("/obs/", [*stations, *current])
+    site.pages(stations)
+    tracks = [site.xml(path, "kml gx") for path in site.names("/storms/archive/{year}/{name}.kml", 30, 1)]
+    site.page("/storms/", ["/storms/archive/", site.feed("/storms/index-at.xml", "dc storm georss gml")])
+    site.page("/storms/archive/", tracks)
+    reports = site.names("/climate/monthly/{year}{month}", 100)
+    site.page("/climate/", reports)
+    site.pages(reports)
+    site.page(
+        "/gis/", [*tracks[:3], site.xml("/gis/radar/ows?service=wms&request=GetCapabilities", "wms xlink")]
+    )
 
 
-LAYOUTS = (newspaper, radio_station, journal, museum, geoportal, software_project, forum, digital_edition)
+def listed_company(site: Layout) -> None:
+    locales = ["/en-us", "/en-gb", "/de-de", "/fr-fr", "/ja-jp", "/pt-br"]
+    ranges = site.names("/products/{name}", 8, 1)
+    products = {each: site.names(each + "/{name}.html", 14, 2) for each in ranges}
+    press = site.names("/newsroom/{year}/{name}.html", 60, 5)
+    plain = [f"/{name}.html" for name in ("company", "sustainability", "contact", "legal", "privacy")]
+    icons = [site.xml(path, "svg") for path in site.names("/content/dam/icons/{name}.svg", 30, 1)]
+    logo = site.xml("/content/dam/brand/logo.svg", "svg xlink illustrator")
+    site.theme = "og"
+    for locale in locales:
+        local = [locale + path for path in (*(f"{each}.html" for each in ranges), "/newsroom.html", *plain)]
+        site.menu = [*local, "/investors/", "/careers/", *(f"{other}.html" for other in locales)]
+        site.page(
+            f"{locale}.html", [locale + path for path in press[:3]], "schema", images=[logo, *icons[:8]]
+        )
+        site.pages(locale + path for path in plain)
+        releases = [locale + path for path in press]
+        site.page(
+            f"{locale}/newsroom.html", [*releases, site.feed(f"{locale}/newsroom.rss", "dc", releases[:9])]
+        )
+        site.pages(releases, has="article schema")
+        for each, models in products.items():
+            site.page(
+                f"{locale}{each}.html", [locale + model for model in models], images=site.some(icons, 4)
+            )
+            for model in models:
+                links = [f"/content/dam/datasheets{model[:-5]}.pdf"]
+                if each in ranges[:2]:  # the sensors have a device description
+                    links.append(site.xml(f"/content/dam/downloads{model[:-5]}-IODD1.1.xml", "iodd xsi"))
+                site.page(locale + model, links, "schema", images=[logo])
+    site.menu = [path.replace(f"{locales[-1]}/", f"{locales[0]}/") for path in site.menu]
+    site.documents["/"] = site.documents["/en-us.html"]
+    jobs = site.names("/careers/job/{name}/{id}/", 80)
+    site.listing("/careers/", "/careers/?startrow={}0", jobs, 10)
+    site.pages(jobs, has="schema")
+    pages = [f"/investors/{name}/" for name in ("share", "calendar", "governance", "meeting", "reports")]
+    site.page("/investors/", [*pages, site.feed("/investors/rss/adhoc", "")])
+    site.pages(pages, pages)
+    filings = []
+    for year in range(2020, 2027):
+        annual = site.xml(f"/investors/files/annual-{year}.xhtml", "xhtml ix xbrli link xlink ifrs iso4217")
+        filings += [f"/investors/files/annual-{year}.pdf", annual]
+    site.page("/investors/reports/", [*pages, *filings])
+    maps = [
+        site.sitemap(
+            f"{locale}.sitemap.xml", [path for path in site.documents if path.startswith(locale)], "xhtml"
+        )
+        for locale in locales
+    ]
+    site.sitemap_index("/sitemap.xml", maps)
+
+
+def pathway_database(site: Layout) -> None:
+    pathways, proteins = site.names("/content/detail/PW-{id}", 250), site.names("/entry/Q{id}", 600)
+    compounds, news = site.names("/compound/C{id}", 200), site.names("/about/news/{id}-{name}", 50)
+    manual = [f"/documentation/{name}" for name in ("userguide", "data-model", "api", "citing", "faq")]
+    tools = ["/tools/analyse", "/tools/blast", "/about/team", "/about/licence"]
+    site.menu = ["/", "/browse", "/download", "/about/news", *manual, *tools]
+    site.announced = {site.xml("/opensearch.xml", "opensearch"): SEARCH}
+    site.page(
+        "/", [*pathways[:3], proteins[0], *news[:3]], "schema", images=[site.xml("/img/logo.svg", "svg")]
+    )
+    site.pages([*manual, *tools, *news])
+    model = [site.xml("/docs/entry.xsd", "xsd entry"), site.xml("/ontology/core.owl", "rdf rdfs owl skos")]
+    site.page("/documentation/data-model", model)
+    site.page(
+        "/download", [f"/download/current/{name}" for name in ("all.sbml.tgz", "biopax.zip", "ids.txt")]
+    )
+    site.page("/about/news", news, announces={site.feed("/about/news?format=feed&type=rss", "atom"): RSS})
+    site.listing("/browse", "/browse?page={}", pathways, 25)
+    for pathway in pathways:
+        name = pathway.rpartition("/")[2]
+        exports = [
+            site.xml(f"/exporter/event/{name}.sbml", "sbml rdf bqbiol vcard " + site.rarely(mathml=0.3)),
+            site.xml(f"/exporter/event/{name}.sbgn", "sbgn"),
+            site.xml(f"/rest/biopaxExporter/Level3/{name}", "rdf owl biopax"),
+            f"/exporter/document/{name}.pdf",
+        ]
+        links = [*site.some(pathways, 4), *site.some(proteins, 10), *site.some(compounds, 4), *exports]
+        site.page(pathway, links, "schema", images=[site.xml(f"/exporter/diagram/{name}.svg", "svg xlink")])
+    for protein in proteins:
+        formats = [site.xml(f"{protein}.xml", "entry xsi"), site.xml(f"{protein}.rdf", "rdf owl core faldo")]
+        site.page(
+            protein, [*site.some(pathways, 2), f"{protein}.fasta", *formats, f"{protein}/history"], "schema"
+        )
+        site.page(f"{protein}/history", [protein])
+    for compound in compounds:
+        site.page(compound, [*site.some(pathways, 3), f"{compound}.mol", site.xml(f"{compound}.cml", "cml")])
+
+
+def town_council(site: Layout) -> None:
+    """SharePoint for the services, and a committee system beside it."""
+    services = site.names("/{name}/Pages/default.aspx", 18, 1)
+    news, meetings = (
+        site.names("/News/Pages/{name}.aspx", 250, 4),
+        site.names("/mg/ieListDocuments.aspx?MId={id}", 300),
+    )
+    members = site.names("/mg/mgUserInfo.aspx?UID={id}", 50)
+    committees = site.names("/mg/ieListMeetings.aspx?CommitteeId={id}", 12)
+    plain = [f"/Pages/{name}.aspx" for name in ("Contact", "Accessibility", "Cookies", "AtoZ")]
+    site.theme = "xhtml office"
+    site.menu = ["/", *services, "/News/Pages/default.aspx", "/Council/Pages/default.aspx", *plain]
+    site.announced = {site.xml("/_vti_bin/spsdisco.aspx", "disco scl soap"): XML}
+    site.page("/", news[:5])
+    site.pages(plain)
+    for service in services:
+        pages = site.names(service.replace("default", "{name}"), 25)
+        site.page(service, pages)
+        for page in pages:
+            links = [*site.some(pages, 5), page.replace("/Pages/", "/Documents/").replace(".aspx", ".pdf")]
+            if service == services[0] and site.chance(0.3):  # footpaths
+                links.append(
+                    site.xml(page.replace("/Pages/", "/Documents/").replace(".aspx", ".gpx"), "gpx xsi")
+                )
+            site.page(page, links, site.rarely(word=0.05))
+    style = site.xml("/_layouts/15/RssXslt.aspx?List=7c1e", "xslt msxsl ddwrt")
+    feed = site.feed("/_layouts/15/listfeed.aspx?List=7c1e", "", news[:20], style)
+    site.listing("/News/Pages/default.aspx", "/News/Pages/default.aspx?PageFirstRow={}1", news, 10)
+    site.page("/News/Pages/default.aspx", [*news[:10], "/News/Pages/default.aspx?PageFirstRow=21", feed])
+    site.pages(news, has="og")
+    council = [f"/Council/Pages/{name}.aspx" for name in ("Budget", "Elections", "Strategies", "Open-data")]
+    site.page(
+        "/Council/Pages/default.aspx", [*council, "/mg/mgListCommittees.aspx", "/mg/mgMemberIndex.aspx"]
+    )
+    site.pages(council, council)
+    spending = site.names("/Council/Documents/spend-{year}-{month}.csv", 30)
+    site.page(council[3], [*spending, site.xml("/Council/Documents/inventory.xml", "inventory dct")])
+    site.theme, site.announced, site.menu = (
+        "xhtml",
+        {},
+        ["/", "/mg/mgListCommittees.aspx", "/mg/mgWhatsNew.aspx"],
+    )
+    site.page("/mg/mgListCommittees.aspx", committees)
+    site.page("/mg/mgMemberIndex.aspx", members)
+    site.page("/mg/mgWhatsNew.aspx", [*meetings[:10], site.feed("/mg/mgRss.aspx", "dc", meetings[:10])])
+    site.pages(members, committees[:3])
+    for index, committee in enumerate(committees):
+        site.page(committee, meetings[index :: len(committees)])
+    for meeting in meetings:
+        site.page(meeting, site.some(members, 6))
+
+
+LAYOUTS = (statute_book, library_catalogue, weather_service, listed_company, pathway_database, town_council)

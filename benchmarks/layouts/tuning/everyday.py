@@ -1,4 +1,4 @@
-"""The layouts that `survey/crawl/variety.py` may be tuned on."""
+"""Layouts of sites that publish news, goods and talk, where XML is mostly a by-product."""
 
 from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, XML, Layout
 
@@ -58,110 +58,6 @@ def university_cms(site: Layout) -> None:
     site.listing("/events", "/events?page={}", events, 20)
     site.listing("/people", "/people?page={}", people, 50)
     site.sitemaps = [site.sitemap("/sitemap.xml", [*news, *events, *people], "xhtml")]
-
-
-def repository(site: Layout) -> None:
-    handles = site.names("/handle/1234/{id}", 1040)
-    communities, collections, items = handles[:8], handles[8:40], handles[40:]
-    browse = [f"/browse?type={by}" for by in ("author", "title", "subject", "dateissued")]
-    site.menu = ["/", "/community-list", *browse, "/discover", "/login", "/page/about", "/page/policies"]
-    site.announced = {
-        site.feed("/feed/rss_1.0/site", "rdf rss1 dc", items[:4]): RSS,
-        site.feed("/feed/rss_2.0/site", "dc", items[:4]): RSS,
-        site.feed("/feed/atom_1.0/site", "atom dc", items[:4]): ATOM,
-        site.xml("/open-search/description.xml", "opensearch"): SEARCH,
-    }
-    formats = {
-        "oai_dc": "oai_dc dc",
-        "qdc": "dc dcterms",
-        "mods": "mods",
-        "mets": "mets mods premis xlink",
-        "marc": "marc",
-        "ore": "atom ore",
-        "didl": "didl dii dc",
-        "etdms": "etdms",
-        "rdf": "rdf ow dc",
-        "dim": "dim",
-    }
-    site.page("/", [*communities, *items[:5]])
-    site.page("/page/about", [site.oai("/oai/request", formats)])
-    site.pages(["/login", "/page/policies"])
-    site.page("/community-list", [*communities, *collections])
-    for path in (*communities, *collections):
-        feed = site.feed(path.replace("/handle", "/feed/rss_2.0"), "dc")
-        site.page(path, [*site.some(collections, 4), *site.some(items, 20)], announces={feed: RSS})
-    for path in (*browse, "/discover"):
-        site.listing(path, path + ("&" if "?" in path else "?") + "offset={}0", site.some(items, 1000), 20)
-    for item in items:
-        links = [f"{item}?show=full", item.replace("/handle", "/bitstream") + "/thesis.pdf"]
-        if site.chance(0.15):
-            links.append("/mirador?manifest=" + site.manifest(f"/iiif/{item[13:]}/manifest", 2))
-        site.page(item, links, "schema")
-        site.page(links[0], [item])
-    site.page("/mirador")
-    site.sitemap_index("/sitemap", [site.sitemap("/sitemap?map=0", handles)])
-
-
-def data_portal(site: Layout) -> None:
-    datasets, owners = site.names("/dataset/{name}", 500, 4), site.names("/organization/{name}", 30, 2)
-    facets = site.names("/dataset?tags={name}", 30, 1)
-    facets += [f"/dataset?res_format={name}" for name in ("CSV", "XML", "WMS", "KML", "PDF")]
-    site.theme, site.menu = "og", ["/", "/dataset", "/organization", "/group", "/about", "/user/login"]
-    site.page(
-        "/", [*datasets[:6], *facets[:3]], announces={site.xml("/catalog.rdf", "rdf dcat dct hydra"): RDF}
-    )
-    site.pages(["/group", "/about", "/user/login"])
-    site.listing("/organization", "/organization?page={}", owners, 20)
-    site.listing("/dataset", "/dataset?page={}", datasets, 20)
-    feed = site.feed("/feeds/dataset.atom", "atom", datasets[:20])
-    site.page("/dataset", [*facets, *datasets[:20], "/dataset?page=2"], announces={feed: ATOM})
-    for path in (*owners, *facets):
-        site.page(path, [*site.some(facets, 10), *site.some(datasets, 20)])
-    for dataset in datasets:
-        resources = site.names(dataset + "/resource/{id}-4c1e-9f0a-{id}", 2)
-        files = [f"{resource}/download/data.csv" for resource in resources]
-        if site.chance(0.12):
-            files[0] = site.xml(f"{resources[0]}/download/areas.kml", "kml")
-        if site.chance(0.2):
-            files.append(site.xml(site.names("/harvest/object/{id}", 1)[0], "gmd gco gml xlink"))
-        described = site.xml(f"{dataset}.rdf", "rdf dcat dct foaf vcard " + site.rarely(locn=0.3))
-        site.page(dataset, [*resources, *files, *site.some(facets, 3)], "schema", {described: RDF})
-        site.pages(resources, files[:2])
-
-
-def standards_body(site: Layout) -> None:
-    specs, groups = site.names("/TR/{name}/", 120, 2), site.names("/groups/{name}/", 25, 1)
-    news, mails = (
-        site.names("/news/{year}/{name}/", 300, 5),
-        site.names("/lists/{year}{month}/{id}.html", 500),
-    )
-    site.menu = ["/", "/TR/", "/groups/", "/news/", "/lists/", "/about/", "/membership/", "/ns/"]
-    site.announced = {site.feed("/news/feed/", "atom content dc", news[:10]): RSS}
-    site.page("/", [*news[:5], *specs[:5]], "og", images=[site.xml("/assets/logo.svg", "svg")])
-    site.pages(["/about/", "/membership/", *news], has="og")
-    site.page("/TR/", [*specs, site.xml("/TR/tr.rdf", "rdf rec contact dc")])
-    site.page("/groups/", groups)
-    site.listing("/news/", "/news/page/{}/", news, 10)
-    site.listing("/lists/", "/lists/index{}.html", mails, 100)
-    site.pages(mails, has="xhtml")
-    ontologies = [site.xml(path, "rdf rdfs owl") for path in site.names("/ns/{name}.rdf", 12, 1)]
-    site.page("/ns/", ontologies, "xhtml")
-    for group in groups:
-        site.page(group, [*site.some(specs, 5), *site.some(mails, 3)])
-    for spec in specs:
-        versions = site.names("/TR/{year}/WD-" + spec[4:-1] + "-{year}{month}{day}/", 3)
-        links = [*versions, *site.some(specs, 8)]
-        if site.chance(0.3):
-            links.append(site.xml(f"{spec}schema.xsd", "xsd"))
-        if site.chance(0.1):
-            links.append(site.xml(f"{spec}schema.rng", "relaxng annotations"))
-        if site.chance(0.15):
-            links.append(
-                site.xml(f"{spec}source.xml", "xlink", style=site.xml("/tools/spec.xsl", "xslt exslt"))
-            )
-        figures = [site.xml(f"{spec}figure.svg", "svg xlink")] if site.chance(0.3) else []
-        site.page(spec, links, site.rarely(xhtml=0.5, mathml=0.05), images=figures)
-        site.pages(versions, [spec], "xhtml")
 
 
 def shop(site: Layout) -> None:
@@ -239,4 +135,84 @@ def hand_made(site: Layout) -> None:
     site.page("/whatsnew.html", [*site.some(everything, 30), site.feed("/whatsnew.xml", "rdf rss1 dc")])
 
 
-LAYOUTS = (blog, university_cms, repository, data_portal, standards_body, shop, wiki, hand_made)
+def newspaper(site: Layout) -> None:
+    desks = ["/world", "/politics", "/business", "/sport", "/culture", "/opinion", "/science", "/travel"]
+    stories = {desk: site.names(desk + "/{year}/{month}/{day}/{name}", 150, 6) for desk in desks}
+    latest = [story for each in stories.values() for story in each[:8]]
+    videos, writers = site.names("/video/{id}/{name}", 80, 4), site.names("/profile/{name}", 60, 2)
+    footer = ["/help/terms", "/help/privacy", "/help/contact", "/help/feeds", "/subscribe", "/jobs"]
+    site.theme, site.menu = "og fb schema", ["/", *desks, "/video", "/audio", *footer]
+    site.page("/", latest, announces={site.feed("/rss", "dc media", latest): RSS})
+    site.pages(footer)
+    feeds = [site.feed(f"{desk}/rss", "dc media", stories[desk][:20]) for desk in desks]
+    site.page("/help/feeds", [*feeds, site.xml("/help/feeds.opml", "")])
+    for desk, each in stories.items():
+        site.listing(desk, desk + "?page={}", each, 20)
+        for story in each:
+            charts = [site.xml(f"/graphics{story}.svg", "svg illustrator")] if site.chance(0.04) else []
+            site.page(story, [*site.some(latest, 6), *site.some(writers, 1)], "article", images=charts)
+    site.listing("/video", "/video?page={}", videos, 20)
+    site.pages(videos, has="ogvideo")
+    site.pages(writers, latest[:10], "profile")
+    shows = site.names("/audio/series/{name}", 6, 2)
+    site.page("/audio", shows)
+    for show in shows:
+        site.page(show, [site.feed(f"{show}/podcast.xml", "itunes dc media")])
+    months = [
+        site.sitemap(f"/sitemaps/{2015 + n}.xml", each, "image") for n, each in enumerate(stories.values())
+    ]
+    site.sitemaps = [site.sitemap("/sitemaps/news.xml", latest, "news image")]
+    site.sitemaps.append(site.sitemap("/sitemaps/video.xml", videos, "video"))
+    site.sitemap_index("/sitemaps/index.xml", months)
+
+
+def radio_station(site: Layout) -> None:
+    shows, days = site.names("/shows/{name}", 40, 2), site.names("/schedule/{year}-{month}-{day}", 300)
+    news = site.names("/news/{id}", 200)
+    site.theme, site.menu = "og", ["/", "/shows", "/schedule", "/news", "/listen", "/donate", "/about"]
+    site.announced = {site.feed("/news.rss", "atom content", news[:10]): RSS}
+    site.page(
+        "/", [*shows[:8], *news[:6], *days[:7]], images=[site.xml("/static/logo.svg", "svg sketch xlink")]
+    )
+    site.pages(["/donate", "/about"])
+    site.page("/listen", [site.xml("/streams/live.xspf", "xspf"), "/streams/live.m3u"])
+    site.page("/shows", shows)
+    site.page("/schedule", days[:14])
+    for index, day in enumerate(days):
+        site.page(day, [*site.some(shows, 10), *days[index + 1 :][:7]])
+    site.listing("/news", "/news/page/{}", news, 10)
+    site.pages(news, has="article")
+    style = site.xml("/static/feed.xsl", "xslt itunes")
+    for show in shows:
+        episodes = site.names(show + "/episodes/{name}", 20, 4)
+        has = "itunes atom content " + site.rarely(podcast=0.4, chapters=0.15, googleplay=0.3)
+        site.page(show, episodes, announces={site.feed(f"{show}/feed.xml", has, episodes, style): RSS})
+        site.pages(episodes, [show], "schema")
+
+
+def forum(site: Layout) -> None:
+    boards, topics = site.names("/viewforum.php?f={id}", 35), site.names("/viewtopic.php?t={id}", 1000)
+    members = site.names("/memberlist.php?mode=viewprofile&u={id}", 200)
+    plain = ["/app.php/help/faq", "/search.php", "/search.php?search_id=unanswered", "/ucp.php?mode=login"]
+    site.theme, site.menu = "xhtml", ["/", *plain, "/portal/", "/gallery/"]
+    site.announced = {
+        site.feed(f"/app.php/feed{part}", "atom", topics[:15]): ATOM for part in ("", "/news", "/topics")
+    }
+    site.page("/", [*boards, *members[:30], *topics[:35]])
+    site.pages([*plain, *members])
+    site.page("/portal/", topics[:10], "fb og")
+    albums = site.names("/gallery/album/{id}", 20)
+    site.page("/gallery/", albums)
+    for album in albums:
+        site.page(album, announces={site.feed(f"{album}/rss", "media atom"): RSS})
+    for index, board in enumerate(boards):
+        site.listing(board, board + "&start={}5", topics[index :: len(boards)], 25)
+    for topic in topics:
+        links = [*site.some(members, 5), f"{topic}&view=print"]
+        if site.chance(0.06):
+            links.append(site.xml(site.names("/download/file.php?id={id}", 1)[0], "gpx"))
+        site.page(topic, links, "schema")
+        site.page(f"{topic}&view=print")
+
+
+LAYOUTS = (blog, university_cms, shop, wiki, hand_made, newspaper, radio_station, forum)

@@ -1,0 +1,5 @@
+"""The layouts that `survey/crawl/variety.py` may be tuned on."""
+
+from benchmarks.layouts.tuning import everyday, specialist
+
+LAYOUTS = (*everyday.LAYOUTS, *specialist.LAYOUTS)
