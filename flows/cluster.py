@@ -18,7 +18,7 @@ from prefect_dask.task_runners import DaskTaskRunner
 
 from flows.output import notify
 from flows.server import is_loopback, no_proxy_for
-from flows.tasks import UNSTORED, send_events, site_wrapper
+from flows.tasks import UNSTORED, send_events, site_tasks
 from flows.workers import SENDING_TIME, Workers
 from survey.crawl.shard import Shard, crawl_shard
 from survey.crawl.work import Work
@@ -90,13 +90,13 @@ def _crawl_while_wanted(shard: Shard) -> None:
     """Dask cannot stop a task that has begun, so the sites give up when `nssurvey run` has gone."""
     worker = distributed.get_worker()
     state = worker.state.tasks[worker.get_current_task()]
-    as_task = site_wrapper(shard)
     sites: set[asyncio.Task[object] | None] = set()
-    abandoned = False
+    failure: Exception | None = None
 
     def keep_watch() -> None:
-        nonlocal abandoned
-        if abandoned := state.state == "cancelled":
+        nonlocal failure
+        if state.state == "cancelled":
+            failure = SurveyError(f"The shard {shard.name} was no longer wanted.")
             for site in filter(None, sites):
                 site.cancel()
         else:
@@ -108,9 +108,13 @@ def _crawl_while_wanted(shard: Shard) -> None:
         sites.add(asyncio.current_task())
         await (as_task(site, crawl) if as_task else crawl())
 
-    crawl_shard(shard, watched)
-    if abandoned:
-        raise SurveyError(f"The shard {shard.name} was no longer wanted.")
+    try:
+        with site_tasks(shard) as as_task:
+            crawl_shard(shard, watched)
+    except OSError as error:
+        failure = OSError(str(error))  # raised below, as its chain of causes may not pickle
+    if failure:
+        raise failure
 
 
 _shard_task = task(name="shard", task_run_name="{shard.name}", **UNSTORED)(_crawl_while_wanted)

@@ -34,6 +34,10 @@ class Deployment:
         due = self._client.get_scheduled_flow_runs_for_deployments([self.id], scheduled_before=now)
         return [FlowRun.model_validate(firing.model_dump()) for firing in due]
 
+    def paused(self) -> bool:
+        deployment = self._client.read_deployment(self.id)
+        return deployment.paused or not any(schedule.active for schedule in deployment.schedules)
+
     def fire(self) -> UUID:
         """A flow run outside the schedule, to catch up or to try again."""
         return self._client.create_flow_run_from_deployment(self.id).id
@@ -45,7 +49,9 @@ class Deployment:
         """End a flow run that its survey never took up, having stopped short of a crawl."""
         state = self._client.read_flow_run(firing).state
         if state and not state.is_final():
-            ending: State[None] = Completed() if succeeded else Failed(message="The scheduler's output says why.")
+            ending: State[None] = (
+                Completed() if succeeded else Failed(message="The scheduler's output says why.")
+            )
             self._client.set_flow_run_state(firing, ending, force=True)
 
     def bury(self) -> None:

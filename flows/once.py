@@ -7,6 +7,7 @@ from flows.server import prefect_server
 from flows.survey import run_survey
 from flows.survey_options import Options
 from survey.crawl.work import Work
+from survey.errors import SurveyError
 
 
 def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> None:
@@ -15,14 +16,19 @@ def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> 
 
         if not options.accept_incomplete and (failed := try_again(work)):
             notify(f"Trying again the sites that failed: {failed:,}.")
-        run_survey(
-            work,
-            workers=options.workers,
-            cluster=options.cluster,
-            accept_incomplete=options.accept_incomplete,
-            watch=options.watch,
-            scheduled=scheduled,
-        )
+        try:
+            run_survey(
+                work,
+                workers=options.workers,
+                cluster=options.cluster,
+                accept_incomplete=options.accept_incomplete,
+                watch=options.watch,
+                scheduled=scheduled,
+            )
+        except OSError as error:  # such as a full disk
+            raise SurveyError(
+                f"Run {work.name} stopped: {error}\nOnce that is put right, the same command goes on."
+            ) from error
         _conclude(work.name, options)
 
 

@@ -21,7 +21,7 @@ from flows.workers import SENDING_TIME
 
 T = TypeVar("T")
 
-_STARTING_TIME = 60  # seconds
+_STARTING_TIME = 30  # seconds, and the client tries twice
 
 # Neither a parameter nor a closure: Prefect sends the one to its server and the other to every task.
 _job: ContextVar[Callable[[], None]] = ContextVar("job")
@@ -47,18 +47,19 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
             outcome.set_exception(error)
             raise
 
-    token = _job.set(attempt)
+    token, patience = _job.set(attempt), 1
     try:
         with get_client(sync_client=True) as client:
             await_server(client)
             named = survey_flow.with_options(flow_run_name=name)
             run_flow(named, client.read_flow_run(scheduled) if scheduled else None)
+        patience = SENDING_TIME
     except (Exception, Abort, Pause) as error:
         if not (outcome.done() and outcome.exception()):
             notify(f"Run {name} does without its record in Prefect. {server_trouble(error)}")
     finally:
         _job.reset(token)
-        send_events(SENDING_TIME if outcome.done() and not outcome.exception() else 1)
+        send_events(patience)
     return outcome.result() if outcome.done() else job()
 
 

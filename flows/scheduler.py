@@ -75,11 +75,11 @@ class Scheduler:
         by_hand = any(not firing.auto_scheduled for firing in firings)
         if by_hand and not run and not folder.snapshot(self.cadence.run_at(now)).exists():
             run = self.cadence.run_at(now)
-        if run and (by_hand or self._may_try(run, now)):
+        if run and (by_hand or (self._may_try(run, now) and not deployment.paused())):
             firing = firings.pop().id if firings else deployment.fire()
             deployment.settle(firing, self._survey(run, firing))
         for spare in firings:
-            deployment.skip(spare.id, f"Another flow run has {run} in hand." if run else "Nothing is owed.")
+            deployment.skip(spare.id, f"{run} is left to another flow run." if run else "Nothing is owed.")
 
     def _may_try(self, run: str, now: datetime) -> bool:
         return not self._retry or self._retry.run != run or now >= self._retry.at

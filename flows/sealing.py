@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flows.admission import report_mark
 from flows.output import notify
 from flows.replacement import Replacing
+from reports.publish import publish
 from survey.crawl.finish import finish
 from survey.crawl.shard import Shard, crawl_shard
 from survey.crawl.stages import crawl
@@ -23,8 +24,6 @@ def seal(work: Work, sites: Sequence[Site], *, accept_incomplete: bool, to_repor
 
 
 def report(folder: DataFolder, watch: Sequence[str]) -> None:
-    from reports.publish import publish
-
     publish(folder, watch)
     for run in folder.sealed_runs():
         report_mark(folder, run).unlink(missing_ok=True)

@@ -29,8 +29,8 @@ _CLIENT = {
     "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
     "PREFECT_CLIENT_MAX_RETRIES": "1",
 }
-_PATIENCE = {"PREFECT_API_REQUEST_TIMEOUT": "20"}  # which a user may set otherwise
-_LAST_WORDS = 15  # seconds for a private server to write down what it was sent
+_TIMEOUT = "PREFECT_API_REQUEST_TIMEOUT"
+_LAST_WORDS = 10  # seconds for a private server to write down what it was sent
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,9 @@ def prefect_server(folder: DataFolder, *, scheduling: bool = False, port: int = 
 
     Only a private server that is `scheduling` has the scheduler and the UI.
     """
+    client = {**_CLIENT, _TIMEOUT: os.environ.get(_TIMEOUT, "15")}
     if api_url := os.environ.get("PREFECT_API_URL"):
-        with _environment({**_PATIENCE, **os.environ, **_CLIENT, **no_proxy_for(api_url)}):
+        with _environment({**os.environ, **client, **no_proxy_for(api_url)}):
             yield Server(api_url)
         return
     home = folder.root.resolve() / "prefect"
@@ -64,7 +65,7 @@ def prefect_server(folder: DataFolder, *, scheduling: bool = False, port: int = 
             "PREFECT_API_URL": api_url,
             "PREFECT_API_AUTH_STRING": _password(home),
         }
-        with _environment(theirs | _PATIENCE | _CLIENT | no_proxy_for(api_url) | private):
+        with _environment(theirs | client | no_proxy_for(api_url) | private):
             leash, lead = multiprocessing.Pipe(duplex=False)
             process = start_child(serve, listener, leash, scheduling)
             listener.close()  # or a dead server would seem to be merely slow

@@ -34,6 +34,7 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
             _create(database)
         app = create_app()
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+    os.nice(5)  # from here on, the crawl comes first
     # Off the main thread, uvicorn leaves the signals alone.
     serving = threading.Thread(target=server.run, args=([listener],))
     serving.start()

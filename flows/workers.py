@@ -122,7 +122,7 @@ def _work(pipe: Connection) -> None:
             try:
                 run_shard(shard, context)
             except (SurveyError, OSError) as failure:
-                pipe.send(failure)
+                pipe.send(type(failure)(str(failure)))  # a copy: its chain of causes may not pickle
             else:
                 pipe.send(None)
     send_events(SENDING_TIME)

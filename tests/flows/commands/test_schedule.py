@@ -1,0 +1,95 @@
+import os
+import re
+import signal
+import stat
+from datetime import UTC, datetime
+
+import httpx
+import pytest
+
+from tests.support.command import nssurvey
+from tests.support.crawling import start
+from tests.support.prefect import Api, wait_until
+from tests.support.surveying import Surveyor
+from tests.support.web import Web, xml
+
+
+@pytest.fixture(scope="module")
+def every_minute(tmp_path_factory):
+    """Started before the first test and judged in the last, as its second firing is up to a minute away."""
+    web = Web()
+    with Surveyor(web, tmp_path_factory.mktemp("schedule")) as surveyor:
+        surveyor.callback(web.close)
+        namespace = web.site("namespace", {"/ns": xml("urn:example:schema")})
+        surveyor.sites[0]["/0.xml"] = xml(f"{namespace.url}/ns")
+        environment = {name: value for name, value in os.environ.items() if "PREFECT" not in name}
+        yield surveyor, surveyor.start("schedule", "--cron", "* * * * *", env=environment), namespace
+
+
+def private_api(surveyor, command):
+    url = wait_until(lambda: re.search(r"Prefect UI: (\S+)", command.output))[1]
+    return url, Api(f"{url}/api", (surveyor.folder.root / "prefect" / "password").read_text().strip())
+
+
+def test_its_server_is_closed_to_other_users_and_to_web_pages(every_minute):
+    surveyor, command, _ = every_minute
+    url, _ = private_api(surveyor, command)
+    assert url.startswith("http://127.0.0.1:")
+    assert stat.S_IMODE((surveyor.folder.root / "prefect").stat().st_mode) == 0o700
+    with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+        assert "<html" in client.get("/", follow_redirects=True).text
+        assert client.post("/api/flow_runs/filter").status_code == 401
+        asking = {"Origin": "https://page.example", "Access-Control-Request-Method": "POST"}
+        assert "access-control-allow-origin" not in client.options("/api/flows/", headers=asking).headers
+
+
+def test_a_bad_cron_expression_is_refused_at_once(surveyor):
+    result = nssurvey("schedule", "--cron", "monthly", cwd=surveyor.home, check=False)
+    assert result.returncode and "five fields" in result.stderr
+
+
+def test_it_finishes_an_interrupted_run_with_its_frozen_seeds_and_stops_on_sigterm(surveyor, prefect):
+    month = f"{datetime.now(UTC):%Y-%m}"
+    start(surveyor.folder, *surveyor.sites[:3], run=month, delay=0.1)
+    surveyor.seed(surveyor.sites[3])
+    line = ("schedule", "--cron", "@monthly", "--no-lookup", "--workers", 1)
+    command = surveyor.start(*line)
+    surveyor.wait_for_crawl()
+    [survey] = command.holding(".warc.gz")
+    survey.kill()
+    wait_until(lambda: "will be tried again" in command.output)
+    failed = wait_until(
+        lambda: prefect.latest_flow_run()["state_type"] == "FAILED" and prefect.latest_flow_run()
+    )
+
+    prefect.post(f"deployments/{failed['deployment_id']}/create_flow_run")  # the UI's Run button
+    surveyor.wait_for_crawl()
+    wait_until(lambda: "The report is" in command.output)
+    command.terminate()
+    assert command.ends() == 0
+    assert "It keeps what it was started with: other seeds" in command.output
+    assert "3 measured" in command.output and not surveyor.sites[3].asked
+
+
+def test_firing_every_minute_seals_one_run_and_later_firings_do_nothing(every_minute):
+    surveyor, command, namespace = every_minute
+    _, api = private_api(surveyor, command)
+
+    def ended():
+        runs = api.post("flow_runs/filter", sort="EXPECTED_START_TIME_ASC")
+        return [run for run in runs if run["state_type"] != "SCHEDULED"]
+
+    wait_until(
+        lambda: any(run["auto_scheduled"] and run["state_name"] == "Skipped" for run in ended()), 150, 1
+    )
+    surveys = [run for run in ended() if run["state_name"] != "Skipped"]
+    assert [run["name"] for run in surveys] == surveyor.folder.sealed_runs()
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d", surveys[0]["name"])
+    assert {run["state_type"] for run in ended()} == {"COMPLETED"}
+    assert {site.name for site in surveyor.sites} <= api.completed_tasks(surveys[0])
+    assert len(surveyor.sites[1].pages_asked) == 7 * len(surveys)
+    assert (surveyor.folder.site / surveys[0]["name"] / "index.html").exists()
+    assert "/ns" in namespace.asked and "Next run: " in command.output
+
+    os.killpg(command.pid, signal.SIGTERM)  # as systemd does
+    assert command.ends() == 0

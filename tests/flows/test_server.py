@@ -1,0 +1,45 @@
+import os
+
+import psutil
+
+from tests.support.prefect import wait_until
+from tests.support.surveying import RUN
+
+
+def own_environment(**variables):
+    return {name: value for name, value in os.environ.items() if "PREFECT" not in name} | variables
+
+
+def test_a_private_server_ignores_the_users_settings_and_may_hang_or_die(surveyor):
+    elsewhere = surveyor.web.site("127.0.0.1")
+    profiles = surveyor.home / "profiles.toml"
+    profiles.write_text(f'active = "work"\n[profiles.work]\nPREFECT_API_URL = "{elsewhere.url}/api"')
+    (surveyor.home / ".env").write_text(f"PREFECT_API_URL={elsewhere.url}/api\nPREFECT_API_KEY=secret")
+    environment = own_environment(
+        PREFECT_PROFILES_PATH=str(profiles),
+        PREFECT_PROFILE="work",
+        http_proxy=elsewhere.url,
+        no_proxy=".localhost",
+    )
+    command = surveyor.start("run", RUN, "--workers", 1, env=environment)
+    surveyor.wait_for_crawl()
+    assert "Prefect" not in command.output
+    password = (surveyor.folder.root / "prefect" / "password").read_text().strip()
+    assert not any(password in " ".join(process.cmdline()) for process in command.family())
+    [server] = command.holding("server.log")
+    listening = [it.laddr.ip for it in server.net_connections() if it.status == psutil.CONN_LISTEN]
+    assert set(listening) == {"127.0.0.1"}
+
+    server.suspend()
+    wait_until((surveyor.folder.site / "index.html").exists)
+    server.kill()
+    assert command.ends() == 0
+    assert "does without its record in Prefect" in command.output
+    assert {request.host for request in surveyor.web.log} == {site.host for site in surveyor.sites}
+
+
+def test_a_run_goes_ahead_when_the_server_at_prefect_api_url_is_broken(surveyor):
+    broken = surveyor.web.site("127.0.0.1")
+    environment = own_environment(PREFECT_API_URL=f"{broken.url}/api", PREFECT_HOME=str(surveyor.home / "p"))
+    result = surveyor.run("--workers", 1, env=environment)
+    assert "check PREFECT_API_URL" in result.stderr and "4 measured" in result.stdout
