@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from survey.crawl.abroad import OWN_KINDS, Abroad
+from survey.crawl.clock import in_step
 from survey.crawl.connections import NoResponse
 from survey.crawl.frontier import Frontier
 from survey.crawl.journal import Journal
@@ -82,16 +83,19 @@ class SiteCrawl:
 
     async def _record(self, lead: Lead, trail: Sequence[str]) -> str | None:
         """Request and record one URL. Returns where it redirects to, and holds on to nothing else."""
-        document = self._journal.earlier(self._job.site, lead.url)
-        if document is None:
-            try:
-                visit = await self._visitor.visit(lead.url, self._domains)
-            except OtherDomain as other:
-                visit = Visit(Reading("disallowed", f"its robots.txt is at {other.url}, which was not read"))
-            document = judged(self._document(lead, visit), trail)
+        document = self._journal.earlier(self._job.site, lead.url) or judged(await self._request(lead), trail)
         links = self._learn(document)
+        await in_step()
         self._journal.write(replace(document, reading=replace(document.reading, links=links)))
         return document.reading.redirects_to if document.reading.outcome == "redirected" else None
+
+    async def _request(self, lead: Lead) -> Document:
+        await in_step()
+        try:
+            visit = await self._visitor.visit(lead.url, self._domains)
+        except OtherDomain as other:
+            visit = Visit(Reading("disallowed", f"its robots.txt is at {other.url}, which was not read"))
+        return self._document(lead, visit)
 
     async def _leave(self, lead: Lead, first: Lead) -> None:
         """A redirect out of the site is followed, later, only to the site's own feed or metadata."""

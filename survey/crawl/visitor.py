@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from survey.analysis.limits import MAX_BYTES
 from survey.analysis.response import read
-from survey.crawl.clock import PatientClock
+from survey.crawl.clock import PatientClock, in_step
 from survey.crawl.connections import Connections, NoResponse
 from survey.crawl.fetch import Fetcher
 from survey.crawl.network import LEAST_PUBLIC_DELAY, Network
@@ -71,7 +71,10 @@ class Visitor:
             capture, place = await self._request(url, domains, MAX_BYTES, exempt=exempt)
         except NoResponse as failure:
             return Visit(failure.reading)
-        return Visit(read(capture, handle_proxy=self.settings.handle_proxy), capture, place)
+        await in_step(len(capture.body))
+        reading = read(capture, handle_proxy=self.settings.handle_proxy)
+        await in_step(len(capture.body))
+        return Visit(reading, capture, place)
 
     async def connects(self, url: str, domains: Container[str]) -> bool:
         """Whether a connection to the URL's origin can be made, as shown by asking for its robots.txt."""
@@ -142,6 +145,8 @@ class Visitor:
                 answer = await self._attempt(
                     url, host, limit, exempt=exempt and not attempts, retry=attempts > 0
                 )
+                if not exempt:  # a robots.txt must slow its host down before the next request gets its turn
+                    await in_step(len(answer.body))
                 place = self._recorder.archive(answer)
             except NoResponse as failure:
                 if answer and failure.reading.outcome == "out_of_time":
