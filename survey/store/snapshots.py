@@ -1,7 +1,9 @@
 """Opening sealed snapshots, read-only and all at once."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -33,7 +35,7 @@ def attach(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str) -> str:
     """Attach one snapshot and return its database name. One that can't be trusted is named, never skipped."""
     path, name = folder.snapshot(run), database_of(run)
     try:
-        db.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, READ_ONLY)")
+        _attach_file(db, path, name)
         [(held, version)] = db.execute(f"SELECT run, format_version FROM {name}.runs").fetchall()
     except (duckdb.Error, ValueError) as error:
         raise SurveyError(
@@ -45,6 +47,17 @@ def attach(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str) -> str:
     if held != run:
         raise SurveyError(f"{path} holds the run {held}: name it {held}.duckdb, or move it elsewhere.")
     return name
+
+
+def _attach_file(db: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
+    try:
+        db.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, READ_ONLY)")
+    except duckdb.IOException as error:
+        if "Conflicting lock" not in str(error):
+            raise
+        # Root's DuckDB client opens even a read-only file for writing, which locks every reader out.
+        with TemporaryDirectory(prefix="nssurvey-") as scratch:
+            _attach_file(db, Path(shutil.copy(path, scratch)), name)
 
 
 def attach_all(db: duckdb.DuckDBPyConnection, folder: DataFolder, runs: Sequence[str]) -> None:

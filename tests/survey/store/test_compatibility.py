@@ -54,3 +54,16 @@ for path, query in zip(sys.argv[1:], ["SELECT namespace FROM observations", "SEL
 """
     command = [sys.executable, "-c", script, folder.snapshot("2027-01"), folder.history]
     assert subprocess.check_output(command, text=True, cwd=DUCKDB_1) == "[('urn:a',)]\n" * 2
+
+
+def test_a_client_that_holds_a_snapshot_and_the_history_for_writing_blocks_nothing(folder):
+    seal_readings(folder, "2027-01", {"http://a/": having("urn:a")}).chmod(0o644)
+    derive(folder)
+    script = "import duckdb, sys; held = [duckdb.connect(path) for path in sys.argv[1:]]; print(); input()"
+    command = [sys.executable, "-uc", script, folder.snapshot("2027-01"), folder.history]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
+        client.stdout.readline()
+        assert sql(folder, "SELECT sites FROM adoption, runs") == [{"sites": 1}]
+        seal_readings(folder, "2027-02", {"http://a/": having("urn:a")})
+        assert "February 2027" in publish(folder).read_text("utf-8")
+        client.communicate(b"\n")
