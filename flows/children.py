@@ -5,6 +5,7 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from multiprocessing import resource_tracker, util
 from multiprocessing.process import BaseProcess
 
 from flows.stopping import handling
@@ -16,6 +17,9 @@ def start_child(target: Callable[..., object], *arguments: object) -> BaseProces
     child = multiprocessing.get_context("spawn").Process(target=_child, args=(target, arguments))
     with handling(signal.SIGINT, signal.SIG_IGN):  # inherited, so Ctrl-C cannot hit a child still starting
         child.start()
+    if multiprocessing.parent_process() is None:
+        # Spawning starts a helper process, which would otherwise end a moment after the command.
+        util.Finalize(None, resource_tracker._resource_tracker._stop, exitpriority=-1)  # type: ignore[attr-defined]
     return child
 
 

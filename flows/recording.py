@@ -1,5 +1,6 @@
 """Doing a job as a Prefect flow run. Prefect only keeps the record: its failure never fails the job."""
 
+import signal
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -16,6 +17,7 @@ from prefect.flow_engine import run_flow
 from prefect.settings import get_current_settings
 
 from flows.output import notify
+from flows.stopping import handling
 from flows.tasks import send_events
 from flows.workers import SENDING_TIME
 
@@ -39,10 +41,12 @@ survey_flow = flow(name="survey", persist_result=False, retries=0)(_survey)
 def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) -> T:
     """Do `job` once, in a new flow run or in the `scheduled` one, or else without Prefect."""
     outcome: Future[T] = Future()
+    on_sigterm = signal.getsignal(signal.SIGTERM)
 
     def attempt() -> None:
         try:
-            outcome.set_result(job())
+            with handling(signal.SIGTERM, on_sigterm):  # ours again, in place of Prefect's
+                outcome.set_result(job())
         except BaseException as error:
             outcome.set_exception(error)
             raise

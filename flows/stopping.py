@@ -1,26 +1,42 @@
 """Ctrl-C and SIGTERM: both unwind the command, which stops its children on the way."""
 
+import os
 import signal
-from collections.abc import Iterator
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
+
+_UNWINDING_TIME = 15  # seconds; after that the process just exits, which a run survives as well
 
 
 class Stopped(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
+        self.number = number
         self.exit_code = 128 + number
 
 
 @contextmanager
 def stoppable() -> Iterator[None]:
     """After either signal this raises Stopped, whatever DuckDB, asyncio or Prefect made of it."""
-    received: list[int] = []
+    received: list[Stopped] = []
 
     def stop(number: int, _: object) -> None:
-        received.append(number)
-        raise Stopped(number)
+        received.append(Stopped(number))
+        _later(_UNWINDING_TIME, os._exit, received[0].exit_code)
+        raise received[-1]
+
+    def ignored(unraisable: Any) -> None:
+        """The signal came in a place, such as `__del__`, from which nothing can be raised."""
+        if isinstance(unraisable.exc_value, Stopped):
+            _later(0.05, os.kill, os.getpid(), unraisable.exc_value.number)
+        else:
+            sys.__unraisablehook__(unraisable)
 
     with ExitStack() as handlers:
+        handlers.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+        sys.unraisablehook = ignored
         for number in (signal.SIGINT, signal.SIGTERM):
             if signal.getsignal(number) != signal.SIG_IGN:
                 handlers.enter_context(handling(number, stop))
@@ -28,7 +44,7 @@ def stoppable() -> Iterator[None]:
             yield
         except BaseException:
             if received:
-                raise Stopped(received[0]) from None
+                raise received[0] from None
             raise
 
 
@@ -39,3 +55,9 @@ def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
         yield
     finally:
         signal.signal(number, before)
+
+
+def _later(seconds: float, function: Callable[..., object], *arguments: object) -> None:
+    timer = threading.Timer(seconds, function, arguments)
+    timer.daemon = True
+    timer.start()

@@ -23,14 +23,16 @@ def run_survey(
 ) -> Path:
     """Take a started run to its end, as a new flow run or as the `scheduled` one, and return its snapshot.
 
-    The caller holds the folder's lock, and is inside `prefect_server`. With `render`, progress is shown too.
+    The caller holds the folder's lock, and is inside `prefect_server`. Without `render` the run is one of a
+    quick series: it shows no progress, and a single worker is this process itself.
     """
     if cluster:
         from flows.cluster import dask_workers
 
         crew = dask_workers(cluster, work, workers)
     else:
-        crew = local_workers(workers or cores(), len(work.seeds()))
+        count = workers or cores()
+        crew = local_workers(count, min(count, len(work.seeds())) if render or count > 1 else 0)
     with crew as pool:
         with importing():  # only now, so that the server and the workers start meanwhile
             from flows.recording import as_flow_run, attach_summary

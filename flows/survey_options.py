@@ -1,6 +1,7 @@
 """What `run` and `schedule` are both told."""
 
 import os
+import re
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,6 +51,10 @@ class Options:
         """The seeds as they are now. Raises for any mistake that would otherwise show after the crawl."""
         if self.workers is not None and self.workers < 1:
             raise SurveyError(f"--workers must be 1 or more, not {self.workers}.")
+        if self.cluster and not re.fullmatch(r"((tcp|tls|ucx|wss?)://)?[^/\s]+:\d{1,5}", self.cluster):
+            raise SurveyError(
+                f"--cluster takes an address such as tcp://10.0.0.5:8786, not {self.cluster!r}."
+            )
         if self.cluster and not find_spec("prefect_dask"):
             raise SurveyError("--cluster needs Dask: install nssurvey with its extra, as nssurvey[cluster].")
         sites = read_seeds(self.seeds, self.settings.unit)

@@ -35,9 +35,12 @@ class Workers(Protocol):
 
 
 @contextmanager
-def local_workers(count: int, sites: int) -> Iterator[Workers]:
-    """Starts the processes at once, so that they import while Prefect's server starts."""
-    pool = _Pool(count, min(count, sites))
+def local_workers(count: int, ready: int) -> Iterator[Workers]:
+    """Starts `ready` of them at once, to import while Prefect's server starts.
+
+    With none ready, a lone shard is crawled in this process, which is quicker to start but not to interrupt.
+    """
+    pool = _Pool(count, ready)
     patience = 0
     try:
         yield pool
@@ -49,9 +52,9 @@ def local_workers(count: int, sites: int) -> Iterator[Workers]:
 
 
 class _Pool:
-    def __init__(self, count: int, needed: int) -> None:
+    def __init__(self, count: int, ready: int) -> None:
         self.count = count
-        self.workers = [_Worker() for _ in range(needed if needed > 1 else 0)]
+        self.workers = [_Worker() for _ in range(ready)]
 
     def run(self, shards: Sequence["Shard"]) -> None:
         from flows.tasks import run_shard, task_context

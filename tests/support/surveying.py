@@ -78,7 +78,12 @@ class Background(subprocess.Popen):
 
     def holding(self, suffix):
         """The processes of its group that have such a file open."""
-        return [it for it in self.family() if any(file.path.endswith(suffix) for file in it.open_files())]
+        found = []
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                if any(file.path.endswith(suffix) for file in process.open_files()):
+                    found.append(process)
+        return found
 
     def ends(self):
         """Its exit code, once it has ended without a traceback and left no process behind."""

@@ -64,6 +64,7 @@ def test_a_plan_requests_and_writes_nothing(surveyor):
     ("arguments", "message"),
     [
         (("--workers", 0), "--workers must be 1 or more"),
+        (("--cluster", "http://127.0.0.1:1"), "such as tcp://"),
         (("--watch", "atomm"), "names no vocabulary"),
         (("--seeds", "absent.txt"), "absent.txt"),
         (("--pages-per-site", 10**12), "of disk"),

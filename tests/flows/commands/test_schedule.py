@@ -55,8 +55,8 @@ def test_it_finishes_an_interrupted_run_with_its_frozen_seeds_and_stops_on_sigte
     line = ("schedule", "--cron", "@monthly", "--no-lookup", "--workers", 1)
     command = surveyor.start(*line)
     surveyor.wait_for_crawl()
-    [survey] = command.holding(".warc.gz")
-    survey.kill()
+    [worker] = command.holding(".warc.gz")
+    worker.parent().kill()
     wait_until(lambda: "will be tried again" in command.output)
     failed = wait_until(
         lambda: prefect.latest_flow_run()["state_type"] == "FAILED" and prefect.latest_flow_run()
