@@ -2,6 +2,7 @@
 
 import re
 
+from survey.analysis import search
 from survey.records import Capture
 
 _HEADERS = {
@@ -39,7 +40,7 @@ def challenger_in_headers(capture: Capture) -> str | None:
 
 def challenger_in_page(lowered: bytes) -> str | None:
     """An interstitial is short and leads nowhere, unlike an article about one."""
-    if len(lowered) > CHALLENGE_BYTES or lowered.count(b"<a ") > 10:
+    if len(lowered) > CHALLENGE_BYTES or search.count(lowered, b"<a ") > 10:
         return None
-    name = next((name for mark, name in _MARKS.items() if mark in lowered), None)
+    name = next((name for mark, name in _MARKS.items() if search.contains(lowered, mark)), None)
     return name if name and not _QUOTED.search(lowered) else None

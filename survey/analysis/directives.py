@@ -43,6 +43,6 @@ def refresh_of(instruction: str) -> tuple[str, bool]:
 
 def redirect_in(instruction: str | None, url: str, base: str) -> str | None:
     """Where a refresh takes the visitor of `url`, when it amounts to a redirect."""
-    href, prompt = refresh_of(instruction or "")
+    href, prompt = refresh_of(instruction) if instruction else ("", False)
     target = resolve(base, href) if href and prompt else None
     return target if target and target != resolve(url, "") else None

@@ -56,8 +56,10 @@ class Findings:
 
     def use(self, syntax: Syntax, namespace: str, term: str, kind: TermKind, times: int = 1) -> None:
         if namespace and 0 < len(term) <= MAX_NAME:
-            self.declare(syntax, namespace)
-            self._terms[syntax, namespace, kind, term] += times
+            key = (syntax, namespace, kind, term)
+            if key not in self._terms:
+                self.declare(syntax, namespace)
+            self._terms[key] = self._terms.get(key, 0) + times
 
     def relate(self, relation: ResourceRelation, namespace: str | None) -> None:
         if namespace and len(namespace) <= MAX_NAME and len(self._resources) < MAX_DECLARATIONS:

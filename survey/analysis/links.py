@@ -47,9 +47,7 @@ _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "i
 
 # Most hrefs are already written as `resolve` would write them, which costs far less to see than to do.
 _PLAIN = re.compile(
-    r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++(?!xn--)[a-z]++(?=/)|(?!//))"
-    r"(?:/(?!\.|%2[eE])[\w.~%,:;=+!$&()*-]*+)++(?:\?[\w.~%,:;=+!$&()*/?-]*+)?",
-    re.A,
+    r"((https?://(?:[a-z0-9-]++\.)++[a-z]++)?+/(?(2)|(?!/))[A-Za-z0-9_.~%,:;=+!$&()*/?-]*+)(?:#.*)?"
 )
 
 
@@ -90,8 +88,9 @@ class Links:
             if len(found) >= (MAX_LINKS if ordinary else 2 * MAX_LINKS):
                 self.overflowed = True
                 continue
-            if origin and (plain := _PLAIN.fullmatch(href)):
-                target: str | None = href if plain[1] else origin + href
+            plain = _PLAIN.fullmatch(href)
+            if origin and plain and "/." not in href and "/%2e" not in lowered and "xn--" not in href:
+                target: str | None = plain[1] if plain[2] else origin + plain[1]
             else:
                 target = self._resolve(href, kind, base or self.base)
             has_query = "=" in href

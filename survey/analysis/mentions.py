@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from survey.analysis import search
 from survey.analysis.limits import MAX_DECLARATIONS, MAX_NAME, MAX_XML_ELEMENTS, require_within
 from survey.analysis.source import Source
 
@@ -24,7 +25,6 @@ _MENTION = re.compile(
     rb"(?P<close>%(quote)s)?)" % {b"gap": _GAP, b"quote": _QUOTE, b"tag": _TAG},
     re.I,
 )
-_XMLNS = re.compile(b"xmlns")
 _TAGS = re.compile(_TAG, re.I)
 _SCRIPT_ESCAPE = re.compile(r"\\+(?:/|(?:u00|x)([2-7][0-9a-f]))", re.I)
 _REFERENCE = re.compile(r"&(?:amp|#\d{1,7}|#x[0-9a-f]{1,6}|sol|colon|num);", re.I)
@@ -41,8 +41,7 @@ def mentions_in(source: Source) -> list[Mention]:
     """Each different one, real declarations included."""
     spellings: dict[tuple[bytes | None, ...], None] = {}
     end = 0
-    for count, hit in enumerate(_XMLNS.finditer(source.lowered), 1):
-        start = hit.start()
+    for count, start in enumerate(search.offsets(source.lowered, b"xmlns"), 1):
         if start >= end and (match := _MENTION.match(source.utf8, start, start + 2 * MAX_NAME)):
             spellings[match.groups()] = None
             end = match.end()

@@ -121,8 +121,8 @@ def _document(capture: Capture, findings: Findings) -> Reading:
         return Reading("not_markup", detail, bytes=len(body) if whole else None)
     if target := redirect_in(findings.refresh, capture.url, findings.links.base):
         return _redirected(target, "by meta refresh")
-    for refresh in (findings.refresh, _url_header(capture, "refresh")):
-        findings.links.add(refresh_of(refresh or "")[0], "page")
+    for refresh in filter(None, (findings.refresh, _url_header(capture, "refresh"))):
+        findings.links.add(refresh_of(refresh)[0], "page")
     if not whole:
         findings.notes.insert(0, _CUTS[cut])
     return _recorded(source, findings)

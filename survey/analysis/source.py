@@ -7,6 +7,7 @@ from typing import Literal
 
 from w3lib.encoding import html_encoding, html_to_unicode, read_bom, resolve_encoding
 
+from survey.analysis import search
 from survey.analysis.prolog import Prolog, prolog_of
 
 Form = Literal["html", "xml", "json", "turtle", "urls", "text"]
@@ -125,7 +126,7 @@ def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> S
         whole=whole,
         encoding=encoding,
         utf8=utf8,
-        lowered=utf8.lower(),
+        lowered=search.lower(utf8),
         prolog=prolog_of(utf8),
     )
 

@@ -10,7 +10,7 @@ import pytest
 from tests.support.command import nssurvey
 from tests.support.web import redirect, robots, xml
 
-FEED = '<rss xmlns:i="urn:i"><channel><title>T\x9b2J</title><i:a/><link>1.html</link></channel></rss>'
+FEED = '<rss xmlns:i="urn:i"><channel><title>T\x9d2J</title><i:a/><link>1.html</link></channel></rss>'
 METHOD = (Path(__file__).parents[2] / "docs" / "method.md").read_text()
 
 
@@ -45,7 +45,7 @@ def test_the_readable_form_says_why_and_keeps_control_characters_from_the_termin
     text = nssurvey("inspect", feed).stdout
     assert "no: line 1: Opening and ending tag mismatch" in text
     assert "tag, quotes: declared on a start tag" in text
-    assert r"T\x9b2J" in text
+    assert r"T\x9d2J" in text
 
 
 def test_a_folder_gives_a_row_for_each_visible_file(feed):

@@ -5,6 +5,7 @@ import re
 from survey.analysis.directives import ROBOT_NAMES
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
+from survey.analysis.html.shape import as_written
 from survey.analysis.limits import MAX_NAME
 from survey.analysis.source import Source
 from survey.urls import resolve
@@ -15,8 +16,8 @@ _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 def read(source: Source, page: Page, findings: Findings) -> None:
     base = None
     for node in page.css("meta,title,base"):
-        given = node.attributes
-        if node.tag == "meta":
+        tag, given = node.tag, node.attributes
+        if tag == "meta":
             name = (given.get("name") or given.get("http-equiv") or "").strip().lower()
             content = given.get("content") or ""
             if name in ROBOT_NAMES or name == "x-robots-tag":
@@ -25,10 +26,10 @@ def read(source: Source, page: Page, findings: Findings) -> None:
                 findings.generator = findings.generator or content
             elif name == "refresh" and not _is_within(node, "noscript"):  # the page itself is the document
                 findings.refresh = findings.refresh or content
-        elif node.tag == "base":
+        elif tag == "base":
             base = base or given.get("href")
         elif findings.title is None and not _is_within(node, "svg"):
-            findings.title = node.text()
+            findings.title = as_written(node.text())
     if base and len(base) <= MAX_NAME:
         findings.links.rebase(resolve(source.url, base) or source.url)
 

@@ -1,12 +1,8 @@
 """The links of a page."""
 
-import html
-import re
-from collections.abc import Callable
-from functools import cache, partial
-
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
+from survey.analysis.html.shape import SAFE_ANCHOR
 from survey.analysis.links import Candidate
 from survey.analysis.relations import LOM, is_media_type, kind_of_image, kind_of_link
 from survey.analysis.source import Source
@@ -14,35 +10,32 @@ from survey.analysis.source import Source
 # Each selector costs a test of every element, so `[href]` stands for a, area, link and use.
 _LINKING = "[href],iframe,frame,object,embed,"
 _XML_IMAGES = 'img[src*="svg" i],img[data-src*="svg" i]'
-_HREF = re.compile(rb"""href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re.I)
 _ALL_MEDIA = "img,script,video,audio,source,track"
 
 
 def read(source: Source, page: Page, findings: Findings) -> None:
     links = findings.links
     links.query_encoding = source.encoding
-    head_hrefs = cache(partial(_written_in_head, source))
     found: list[Candidate] = []
     for node in page.css(_LINKING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
         given = node.attributes
-        if node.tag == "a" and "rel" not in given and "type" not in given:  # most links, so the short way
+        is_anchor = node.tag == "a" or SAFE_ANCHOR in given
+        if is_anchor and "rel" not in given and "type" not in given:  # most links, so the short way
             found.append((given.get("href"), "page"))
         else:
-            found += _links_of(node, given, head_hrefs)
+            found += _links_of(page, node, given)
     links.add_all(dict.fromkeys(found))
 
 
-def _links_of(
-    node: Node, given: dict[str, str | None], head_hrefs: Callable[[], set[str]]
-) -> list[Candidate]:
+def _links_of(page: Page, node: Node, given: dict[str, str | None]) -> list[Candidate]:
     tag, href = node.tag, given.get("href")
     rel, media_type = given.get("rel") or "", given.get("type") or ""
     if tag == "link":
         kind = kind_of_link(rel, media_type, href or "")
         is_lom = kind == "metadata" and any(sign in f"{rel} {media_type}".lower() for sign in LOM)
-        misplaced = is_lom and parent_of(node).tag != "head" and href not in head_hrefs()
+        misplaced = is_lom and parent_of(node).tag != "head" and href not in page.head_hrefs
         return [] if misplaced else [(href, kind)]
-    if tag in ("a", "area"):
+    if tag in ("a", "area") or SAFE_ANCHOR in given:
         plainly_media = media_type and is_media_type(media_type)
         return [] if "nofollow" in rel.lower() else [(href, "media" if plainly_media else "page")]
     if tag == "img":
@@ -58,9 +51,3 @@ def _links_of(
         href = href or given.get("xlink:href")
         return [(href, kind_of_image(href or ""))]
     return [(given.get("src"), "media")]
-
-
-def _written_in_head(source: Source) -> set[str]:
-    """The hrefs before `</head>`. For a parser, a tracking pixel in `noscript` already ends the head."""
-    hrefs = _HREF.findall(source.utf8, 0, max(0, source.lowered.find(b"</head")))
-    return {html.unescape(b"".join(href).decode(errors="replace")) for href in hrefs}

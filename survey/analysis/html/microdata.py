@@ -1,5 +1,6 @@
 """The vocabularies and terms of microdata."""
 
+from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
 from survey.analysis.namespaces import is_iri, split_iri
@@ -8,7 +9,9 @@ from survey.analysis.scope import inherited
 
 def read(page: Page, findings: Findings) -> None:
     """A property belongs to the vocabulary of the nearest typed item around it, or that refers to it."""
-    nodes = page.css(":is([itemtype],[itemprop])")
+    if not (search.contains(page.lowered, b"itemprop") or search.contains(page.lowered, b"itemtype")):
+        return
+    nodes = page.matching("[itemtype],[itemprop]")
     referred = {
         name: types[0][0]
         for node in nodes

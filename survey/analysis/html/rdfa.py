@@ -68,7 +68,7 @@ _NAMING: dict[str, TermKind] = {
 
 
 def read(page: Page, findings: Findings) -> None:
-    nodes = page.css(':is([property],[typeof],[prefix],[vocab],[rel*=":"],[rev*=":"])')
+    nodes = page.matching('[property],[typeof],[prefix],[vocab],[rel*=":"],[rev*=":"]')
     if not nodes:
         return
     # Prefixes hold for the rest of the page, since many pages declare them on `head` and use them in `body`.

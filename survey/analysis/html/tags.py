@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import lru_cache
+from itertools import chain
 
+from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
 from survey.analysis.mentions import Mention
@@ -14,7 +15,8 @@ from survey.records import TermKind
 
 _FEW = 12  # up to this many names, a search for each beats one pass over everything
 _NAME = rb"[\w.\x80-\xff-]++"
-_ANY_PREFIXED = re.compile(rb"(?<=[<\s])%s:%s(?=[\s=/>])" % (_NAME, _NAME))
+_PREFIXED = re.compile(rb"(?<=[<\s])%s:%s(?=[\s=/>])" % (_NAME, _NAME))
+_NOT_A_LETTER = re.compile("[^a-z]")
 
 
 def declarations(page: Page, mentions: list[Mention]) -> list[tuple[str, str]]:
@@ -66,20 +68,14 @@ def _spellings(source: Source, prefixes: Collection[str]) -> tuple[dict[str, str
     """What may be prefixed elements and attributes, in lower case, each with its local part as written."""
     elements: dict[str, str] = {}
     attributes: dict[str, str] = {}
-    for pattern in map(_prefixed, prefixes) if len(prefixes) <= _FEW else [_ANY_PREFIXED]:
-        for match in pattern.finditer(source.lowered):
-            start, end = match.span()
-            names = elements if source.utf8[start - 1] == ord("<") else attributes
-            name = match[0].decode(errors="replace")
-            if name not in names and name.partition(":")[0] in prefixes:
-                names[name] = source.utf8[start:end].decode(errors="replace").partition(":")[2]
+    each = (search.matches(source.lowered, f"{prefix}:".encode(), _PREFIXED) for prefix in prefixes)
+    for match in chain(*each) if len(prefixes) <= _FEW else _PREFIXED.finditer(source.lowered):
+        start, end = match.span()
+        names = elements if source.utf8[start - 1] == ord("<") else attributes
+        name = match[0].decode(errors="replace")
+        if name not in names and name.partition(":")[0] in prefixes:
+            names[name] = source.utf8[start:end].decode(errors="replace").partition(":")[2]
     return elements, attributes
-
-
-@lru_cache(maxsize=512)
-def _prefixed(prefix: str) -> re.Pattern[bytes]:
-    literal = re.escape(prefix.encode()) + b":"
-    return re.compile(rb"%s(?<=[<\s]%s)%s(?=[\s=/>])" % (literal, literal, _NAME))
 
 
 def _select(page: Page, elements: Collection[str], attributes: Collection[str]) -> list[Node]:
@@ -89,11 +85,10 @@ def _select(page: Page, elements: Collection[str], attributes: Collection[str]) 
     # Within SVG and MathML, lexbor knows XLink's attributes and its declaration by their local names.
     local = [name.partition(":")[2] for name in attributes if name.startswith(("xlink:", "xmlns:xlink"))]
     tests = [*map(_escaped, elements), *(f"[{_escaped(name)}]" for name in (*attributes, *local))]
-    selector = f":is({','.join(tests)})" if len(tests) <= 3 * _FEW else "*"
-    return page.css(selector) + [
-        node for content in page.template_fragments() for node in content.css(selector)
-    ]
+    selector = ",".join(tests) if len(tests) <= 3 * _FEW else "*"
+    templates = page.template_fragments() if search.contains(page.lowered, b"<template") else []
+    return list(dict.fromkeys(chain(page.css(selector), *(content.css(selector) for content in templates))))
 
 
 def _escaped(name: str) -> str:
-    return "".join(letter if "a" <= letter <= "z" else f"\\{ord(letter):06x}" for letter in name)
+    return _NOT_A_LETTER.sub(lambda match: f"\\{ord(match[0]):06x}", name)

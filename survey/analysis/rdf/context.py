@@ -55,6 +55,8 @@ class Context:
         prefix, _, term = name.partition(":")
         if term and prefix in self._terms and steps:
             return "".join(self._expand(prefix, steps - 1)), term
+        if term and prefix == "schema" and "schema.org" in self._remote:  # its context binds that to itself
+            return self._remote, term
         if self._remote and name in _USUAL_ALIASES:
             return "", _USUAL_ALIASES[name]
         return (self._remote if term else self._vocabulary or self._remote), name

@@ -6,8 +6,10 @@ from itertools import islice
 
 from lxml import etree
 
+from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Page
+from survey.analysis.html.shape import as_written
 from survey.analysis.rdf import jsonld
 from survey.analysis.rdf.statements import collect, collect_element
 from survey.analysis.source import Source
@@ -19,23 +21,27 @@ _START = re.compile(rb"<((?:[\w.-]{1,40}+:)?RDF)[\s>]")
 
 
 def read_scripts(source: Source, page: Page, findings: Findings) -> None:
-    for script in page.tags("script"):
-        media_type = (script.attrs.get("type") or "").lower()
-        if "ld+json" in media_type:
-            jsonld.read_script(source, script.text(), findings)
-        elif media_type == "text/turtle":
-            collect(source, script.text().encode(), "text/turtle", findings)
+    for script in page.css('script[type*="ld+json" i],script[type="text/turtle" i]'):
+        text = as_written(script.text())
+        if "json" in (script.attrs["type"] or "").lower():
+            jsonld.read_script(source, text, findings)
+        else:
+            collect(source, text.encode(), "text/turtle", findings)
+
+
+def _has_island(text: bytes) -> bool:
+    return any(search.matches(text, b"RDF", _RDF))
 
 
 def read_commented(source: Source, tree: Tree, findings: Findings) -> None:
     """The islands in the comments of an XML document."""
-    if _RDF.search(source.utf8):
+    if _has_island(source.utf8):
         comments = [*source.prolog.comments, *(node.text or "" for node in tree.root.iter(etree.Comment))]
         read_elements(source, "".join(comments).encode(), findings)
 
 
 def read_elements(source: Source, text: bytes, findings: Findings) -> None:
-    if not _RDF.search(text):
+    if not _has_island(text):
         return
     # An island may rely on the declarations of the page around it.
     bound = islice(findings.bindings().items(), 100)

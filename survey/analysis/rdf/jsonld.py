@@ -101,6 +101,8 @@ class _Walk:
     def salvage(self, text: str) -> None:
         """What can still be read of broken JSON: contexts given by URL, and the names after them."""
         context = Context(self._findings)
+        if '"@context"' not in text:  # a template has escaped it, or it is written as JavaScript
+            text = text.replace("&quot;", '"').replace("&#34;", '"').replace("'", '"')
         for key, value in _MEMBER.findall(text):
             value = value.replace("\\/", "/")
             if key in ("@context", "@vocab"):

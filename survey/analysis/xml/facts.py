@@ -7,6 +7,7 @@ from itertools import islice
 from lxml import etree
 
 from survey.analysis.findings import Findings
+from survey.analysis.limits import MAX_FACT
 from survey.analysis.namespaces import RDF, RELAX_NG, RSS_1, SCHEMATRON, XSD, XSLT
 from survey.analysis.source import Source
 from survey.analysis.xml.parse import Element, Tree, name_of
@@ -41,10 +42,13 @@ _TITLE_NAMES = {
     "stylesheet": (),
     "rdf": ("title", "Title"),
 }
+_HONORIFIC = "{http://xmlns.com/foaf/0.1/}title"  # Mr, Dr
 # A title within one of these is that of a part.
 _PARTS = frozenset(
     ("item", "entry", "image", "textinput", "textInput", "wpt", "Placemark", "g", "symbol", "pattern")
 )
+_TAG = re.compile("</?[a-zA-Z][^<>]*+>")
+_C1_CONTROL = re.compile("[\x80-\x9f]")
 _GENERATOR_COMMENT = re.compile(
     r"""\s*(?:generator\s*[:=]|(?:created|generated) (?:with|by)\b)\s*("[^"]*|[^,]*)""", re.I
 )
@@ -52,7 +56,7 @@ _GENERATOR_COMMENT = re.compile(
 
 def read(source: Source, tree: Tree, findings: Findings) -> None:
     findings.kind = kind = _kind(tree)
-    findings.title = text_of(_own(tree, _TITLE_NAMES.get(kind, ("title",))))
+    findings.title = _plain_text(_own(tree, _TITLE_NAMES.get(kind, ("title",))))
     findings.generator = _generator(source, tree)
 
 
@@ -72,6 +76,14 @@ def text_of(element: Element | None) -> str | None:
     return "".join(parts).strip()
 
 
+def _plain_text(title: Element | None) -> str | None:
+    text = (text_of(title) or "")[: MAX_FACT * 20]
+    if title is not None and title.get("type") in ("html", "text/html"):  # RFC 4287 §3.1.1.2
+        text = html.unescape(_TAG.sub("", text))
+    # Documents that declare ISO-8859-1 mean windows-1252, which is how HTML reads these references too.
+    return _C1_CONTROL.sub(lambda control: html.unescape(f"&#{ord(control[0])};"), text)
+
+
 def _kind(tree: Tree) -> str:
     namespace, local = name_of(tree.root)
     if local == "RDF" and any(f"{{{version}}}channel" in tree.elements for version in RSS_1):
@@ -82,13 +94,14 @@ def _kind(tree: Tree) -> str:
 
 def _own(tree: Tree, local_names: tuple[str, ...]) -> Element | None:
     """Of the first elements so named, the outermost that is about the whole document."""
-    names = [name for local in local_names for name in tree.local_names.get(local, ())]
+    names = [name for local in local_names for name in tree.local_names.get(local, ()) if name != _HONORIFIC]
     best, best_rank = None, (99, True)
     for element in islice(tree.root.iter(*names[:20]), 20 if names else 0):
-        ancestors = [name_of(ancestor)[1] for ancestor in islice(element.iterancestors(), 10)]
-        foreign = name_of(element)[0] != name_of(next(element.iterancestors(), element))[0]
-        rank = (len(ancestors), foreign)
-        if rank < best_rank and _PARTS.isdisjoint(ancestors[:-1]):
+        ancestors = [*islice(element.iterancestors(), 10)]
+        if len(ancestors) > best_rank[0] or any(name_of(outer)[1] in _PARTS for outer in ancestors[:-1]):
+            continue
+        foreign = name_of(element)[0] != name_of(ancestors[0] if ancestors else element)[0]
+        if (rank := (len(ancestors), foreign)) < best_rank:
             best, best_rank = element, rank
     return best
 

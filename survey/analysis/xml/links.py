@@ -1,6 +1,7 @@
 """The links in an XML document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 
 from survey.analysis.findings import Findings
 from survey.analysis.links import Candidate
@@ -17,11 +18,14 @@ Found = Iterator[Candidate]
 _BASE, _XLINK_HREF, _RESOURCE = f"{{{XML}}}base", f"{{{XLINK}}}href", f"{{{RDF}}}resource"
 _LOCATION_PAIRS = [f"{{{namespace}}}schemaLocation" for namespace in XSI]
 _LOCATIONS = [f"{{{namespace}}}noNamespaceSchemaLocation" for namespace in XSI]
+_LINKING = frozenset((_XLINK_HREF, *_LOCATION_PAIRS, *_LOCATIONS))
+_FEW = 50  # names to look for; lxml compares each element with every one
 
 
 def read(tree: Tree, findings: Findings) -> None:
-    """Only the elements that can hold a link are visited, unless attributes anywhere can."""
     readers = {name: reader for local, reader in _READERS.items() for name in tree.local_names.get(local, ())}
+    if findings.kind == "stylesheet":  # its other links are templates for those of the pages that it writes
+        readers = {name: reader for name, reader in readers.items() if reader is _import}
     _follow(tree, readers, findings)
 
 
@@ -36,20 +40,26 @@ def bases(url: str) -> Callable[[Element], str]:
 
 
 def _follow(tree: Tree, readers: dict[str, Callable[[Element], Found]], findings: Findings) -> None:
-    links = findings.links
-    attributed = any(name in tree.attributes for name in (_XLINK_HREF, *_LOCATION_PAIRS, *_LOCATIONS))
-    if not (readers or attributed):
+    """Only the elements that can hold a link are visited."""
+    bearers = set()
+    if not _LINKING.isdisjoint(tree.attributes):
+        bearers = {element for element in tree.attributed if not _LINKING.isdisjoint(element.keys())}
+    names = {*readers, *(str(element.tag) for element in bearers)}
+    if not names:
         return
-    base_of = bases(links.base)
-    rebased = _BASE in tree.attributes
-    for element in tree.root.iter("*") if attributed or len(readers) > 50 else tree.root.iter(*readers):
-        reader = readers.get(str(element.tag))
-        found = [*reader(element)] if reader else []
-        if attributed and element.attrib:
-            found += _in_attributes(element)
-        for href, kind in found:
-            if href and kind:
-                links.add(href.strip(), kind, base_of(element) if rebased else None)
+
+    def links_of(elements: Iterable[Element]) -> Found:
+        for element in elements:
+            if reader := readers.get(str(element.tag)):
+                yield from reader(element)
+            if element in bearers:
+                yield from _in_attributes(element)
+
+    links = findings.links
+    elements = tree.root.iter(*names) if len(names) <= _FEW else tree.root.iter("*")
+    runs = groupby(elements, bases(links.base)) if _BASE in tree.attributes else [(None, elements)]
+    for base, run in runs:
+        links.add_all(((href and href.strip(), kind) for href, kind in links_of(run)), base)
 
 
 def _base_within(element: Element, outer: str) -> str:
@@ -90,6 +100,14 @@ def _location(element: Element) -> Found:
     yield element.text, "sitemap" if within == "sitemap" else "media" if within == "image" else "page"
 
 
+def _permalink(element: Element) -> Found:
+    """An RSS item without a link has its `guid` for one, unless that says otherwise."""
+    item, text = element.getparent(), (element.text or "").strip()
+    if element.get("isPermaLink") != "false" and text.startswith("http") and item is not None:
+        linked = any(other.tag == "link" for other in islice(item, _FEW))
+        yield None if linked else text, "page"
+
+
 def _outline(element: Element) -> Found:
     return ((element.get(name), "page") for name in ("xmlUrl", "htmlUrl", "url"))
 
@@ -123,7 +141,9 @@ def _url_in(text: str | None) -> str | None:
 _READERS: dict[str, Callable[[Element], Found]] = {
     "link": _link,
     "loc": _location,
+    "guid": _permalink,
     "outline": _outline,
+    "use": lambda element: iter([(element.get("href"), "embed")]),
     **dict.fromkeys(("enclosure", "content", "thumbnail", "image"), _attachment),
     **dict.fromkeys(("import", "include", "redefine", "override", "externalRef", "import-schema"), _import),
     "imports": _resource("schema"),

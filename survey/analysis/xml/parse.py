@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias, cast
 
 from lxml import etree
 
+from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.limits import (
     MAX_DECLARATIONS,
@@ -27,6 +28,7 @@ _Error: TypeAlias = etree._LogEntry
 
 # libxml2 reports these as errors, but none of them is a well-formedness constraint.
 _HARMLESS = ("WAR_NS_URI", "WAR_UNDECLARED_ENTITY", "ERR_INVALID_URI", "ERR_URI_FRAGMENT", "DTD_")
+_ATTRIBUTED = etree.XPath("/descendant::*[@*]", regexp=False)
 _UNBOUND = "NS_ERR_UNDEFINED_NAMESPACE"
 
 
@@ -42,8 +44,13 @@ class Tree:
         return Counter(map(attrgetter("tag"), self.root.getroottree().iter("*")))
 
     @cached_property
+    def attributed(self) -> list[Element]:
+        """The elements that have attributes, which are few in a feed or a sitemap."""
+        return cast("list[Element]", _ATTRIBUTED(self.root))
+
+    @cached_property
     def attributes(self) -> Counter[str]:
-        return Counter(chain.from_iterable(map(etree._Element.keys, self.root.getroottree().iter("*"))))
+        return Counter(chain.from_iterable(map(etree._Element.keys, self.attributed)))
 
     @cached_property
     def local_names(self) -> dict[str, list[str]]:
@@ -81,7 +88,8 @@ def parent_of(element: Element) -> Element | None:
 def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
     if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
-        require_within(MAX_XML_ELEMENTS, source.utf8.count(b"<") - source.utf8.count(b"</"), "elements")
+        starts = search.count(source.utf8, b"<") - search.count(source.utf8, b"</")
+        require_within(MAX_XML_ELEMENTS, starts, "elements")
     data, charset = source.body, source.charset
     # What is left of a cut document is not judged, so its text will do. So will that of an encoding
     # that libxml2 lacks, provided that decoding had nothing to repair.
@@ -89,8 +97,9 @@ def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
         data, charset = source.utf8, "utf-8"
     elif not _is_known(charset):
         return None, f"line 1: Invalid bytes in character encoding {charset}"
-    tree, error = parse(data, charset, whole=source.whole)
-    if (tree or (error and error.type_name == _UNBOUND)) and b"<!ENTITY" in source.utf8:
+    # The spaces between a sitemap's elements would take a third of its memory.
+    tree, error = parse(data, charset, whole=source.whole, spaces=source.prolog.root != b"urlset")
+    if (tree or (error and error.type_name == _UNBOUND)) and search.contains(source.utf8, b"<!ENTITY"):
         tree = _with_entities(data, charset) or tree
     if tree is None:
         return None, _describe(error, source)
@@ -104,6 +113,7 @@ def parse(
     charset: str | None = "utf-8",
     *,
     whole: bool = True,
+    spaces: bool = True,
     overlook: tuple[str, ...] = (),
     entities: Literal["internal", False] = False,
 ) -> tuple[Tree | None, _Error | None]:
@@ -112,7 +122,12 @@ def parse(
     No setting here lets libxml2 open a file or a URL.
     """
     parser = etree.XMLPullParser(
-        ("start-ns",), encoding=charset, recover=True, huge_tree=True, resolve_entities=entities
+        ("start-ns",),
+        encoding=charset,
+        recover=True,
+        huge_tree=True,
+        resolve_entities=entities,
+        remove_blank_text=not spaces,
     )
     declarations: set[tuple[str, str]] = set()
     fed = 0
@@ -140,6 +155,8 @@ def parse(
 def _describe(error: _Error | None, source: Source) -> str:
     if error is None:
         return "line 1: Document is empty"
+    if (source.label or "").lower().startswith("utf-16") and not source.encoding.startswith("utf-16"):
+        return f"line 1: it is declared to be {source.label}, but its bytes are not"
     line = error.line
     if error.domain_name == "IO" and source.label:  # libxml2 converts ahead of the line that it has reached
         with suppress(LookupError):

@@ -15,6 +15,7 @@ from survey.analysis.xml.parse import Element, Tree, name_of, parent_of
 _LITERAL = re.compile(r""""[^"]*+"|'[^']*+'""")
 # A prefixed name test: neither an axis, a variable, a function nor a type.
 _NAME_TEST = re.compile(r"(?<![\w.$-])(?<!\bas )(?<!\bof )([^\W\d][\w.-]*+):(?:\*|[^\W\d][\w.-]*+(?!\s*+\())")
+_VALUE_TEMPLATE = re.compile(r"(?<!{){([^{}]++)}")
 _EXPRESSIONS = ("match", "select", "test", "use", "elements", "group-by")
 _NO_SUBJECT = frozenset((*XSLT, *XSI, XML, ""))
 _OF_XPATH = ("http://www.w3.org/2005/xpath-functions", "http://exslt.org/", *XSLT)
@@ -69,10 +70,12 @@ def _transformed(root: Element) -> Iterator[str | None]:
         if namespace not in XSLT:
             if namespace not in extensions and not is_data(element):
                 found.update([namespace], (split_name(name)[0] for name in element.attrib))
+                for expression in _VALUE_TEMPLATE.findall(" ".join(element.values())):
+                    found.update(map(scope.get, _prefixes_in(expression)))
             continue
         found.add(element.get("xpath-default-namespace"))
         for expression in filter(None, map(element.get, _EXPRESSIONS)):
-            found.update(map(scope.get, _NAME_TEST.findall(_LITERAL.sub("", expression))))
+            found.update(map(scope.get, _prefixes_in(expression)))
         if local in ("element", "attribute"):
             prefix, colon, _ = element.get("name", "").partition(":")
             implied = scope.get(prefix) if colon else scope.get("") if local == "element" else None
@@ -85,6 +88,10 @@ def _transformed(root: Element) -> Iterator[str | None]:
             )
             aliases[written] = meant
     return (aliases.get(namespace, namespace) for namespace in found if namespace)
+
+
+def _prefixes_in(expression: str) -> list[str]:
+    return _NAME_TEST.findall(_LITERAL.sub("", expression))
 
 
 def _is_data(root: Element, element: Element, within_data: bool) -> bool:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from survey.analysis.limits import MAX_CONTEXT_KEYS, MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
-from tests.support.readings import links, page, reading
+from tests.support.readings import links, page, reading, terms
 
 MANY = 100_000
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
@@ -14,7 +14,12 @@ REFUSED = {
     "nested JSON": ('{"@context": "urn:a", "a": ' + "[" * MANY, "nested JSON"),
     "declarations": ("<a " + " ".join(f'xmlns:p{n}="urn:{n}"' for n in range(MANY)) + "/>", "declarations"),
     "attributes": ("<html " + " ".join(f"a{n}=1" for n in range(MANY)) + ">", "attributes"),
-    "attributes merged into the root": ("".join(f"<html a{n}>" for n in range(MANY)), "attributes"),
+    "attributes with >": ("<html><p " + " ".join(f'a{n}=">"' for n in range(45_000)) + ">", "attributes"),
+    "attributes with tags": (
+        "<html><p " + "".join(f"a{n} = '<a>\"'" for n in range(9000)) + ">",
+        "attributes",
+    ),
+    "repeated roots": ("".join(f"<html a{n}>" for n in range(MANY)), "nested elements"),
     "a long namespace": (f'<a xmlns="urn:{"a" * MANY}"/>', "namespace name"),
     "laughs": (f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]><a>&e10;</a>', "entities"),
     "a large entity used often": (
@@ -37,6 +42,30 @@ def test_documents_within_the_limits_are_read():
     assert reading("<svg>" * 2000 + "</svg>" * 2000).well_formed
     assert reading("<feed>" + '<a xmlns="urn:a"/>' * 20_000 + "</feed>").terms[0].occurrences == 20_000
     assert links(page("<p><font size=1>a</font><td>" * 5000 + '<a href="/end">')) == {"/end": "page"}
+    assert links(page("<table>" + "<tr><td><font size=1><a href=/x>a<td><b>c" * 3000)) == {"/x": "page"}
+
+
+@pytest.mark.parametrize(
+    "left_open",
+    [
+        "".join(f"<b id={n}>" for n in range(600)) + "<i {}>",
+        "<A {} " + " ".join(f"a{n}" for n in range(300)) + ">",
+        '<a {} title="' + ">" * 90_000 + '">',
+    ],
+    ids=["many", "many attributes", "a long attribute"],
+)
+def test_formatting_that_is_left_open_is_not_copied_into_every_paragraph(left_open):
+    data = '<script type="application/ld+json">{"@id": "urn:a", "urn:b": "<b>x</b><a href=y>"}</script>'
+    result = page("<p>" + left_open.format('property="og:title"') + "<p>x" * 2000 + f"<a href=/end>{data}")
+    assert terms(result)["http://ogp.me/ns#", "title", "property"] == 1
+    assert links(result) == {"/end": "page"}
+    assert result.statements[0].object == "<b>x</b><a href=y>"
+
+
+def test_empty_elements_do_not_nest_in_a_large_page():
+    scoped = '<div itemscope itemtype="https://schema.org/Book"/>'
+    result = page(f"<title>a<br/>b</title>{scoped}" + "<div/>" * 17_000 + "<p itemprop=name>")
+    assert (result.title, [term.term for term in result.terms]) == ("a<br/>b", ["Book"])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,27 @@
+"""Passes over a whole text. StringZilla makes them several times faster than `bytes` and `re` do."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import stringzilla  # type: ignore[import-not-found]
+
+_LOWER_CASE = bytes(range(256)).lower()
+
+contains: Callable[[bytes, bytes], bool] = stringzilla.contains
+count: Callable[[bytes, bytes], int] = stringzilla.count
+
+
+def lower(text: bytes) -> bytes:
+    lowered: bytes = stringzilla.translate(text, _LOWER_CASE)
+    return lowered
+
+
+def offsets(text: bytes, word: bytes) -> Iterator[int]:
+    at = -1
+    while (at := stringzilla.find(text, word, at + 1)) >= 0:
+        yield at
+
+
+def matches(text: bytes, word: bytes, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+    """The matches of a pattern that start where the word does."""
+    return filter(None, (pattern.match(text, at) for at in offsets(text, word)))
