@@ -85,8 +85,9 @@ class Politeness:
     async def turn(self, host: Host, *, exempt: bool, counted: bool) -> AsyncIterator[None]:
         """Wait until `host` may be asked, and hold it for one request.
 
-        An `exempt` request is not charged our delay or the time of its response. A `counted` one
-        is among those that the stage plans for.
+        An `exempt` request is not charged our delay or the time of its response, and adds one delay to
+        the allowance, as many roots meet more pauses and retries than one. A `counted` request is among
+        those that the stage plans for.
         """
         async with host.lock:
             self._charge(host, exempt=exempt, counted=counted)
@@ -100,7 +101,7 @@ class Politeness:
                 host.free_at = time.monotonic()
                 took = self._clock.now - began
                 host.stalls = host.stalls + 1 if took >= self._settings.timeout and not exempt else 0
-                host.spent += 0 if exempt else took
+                host.spent += -self._settings.delay if exempt else took
 
     def _charge(self, host: Host, *, exempt: bool, counted: bool) -> None:
         allowed = time_allowed(self._settings)

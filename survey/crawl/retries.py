@@ -43,7 +43,11 @@ def retry_after(capture: Capture) -> float:
 
 
 def _until(moment: str, now: str | None) -> float:
-    return (_parsed(moment) - (_parsed(now) if now else datetime.now(UTC))).total_seconds()
+    try:
+        start = _parsed(now or "")
+    except ValueError:
+        start = datetime.now(UTC)
+    return (_parsed(moment) - start).total_seconds()
 
 
 def _parsed(date: str) -> datetime:

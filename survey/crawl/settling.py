@@ -10,7 +10,7 @@ from survey.crawl.redirects import MAX_REDIRECTS
 from survey.crawl.scope import scope_of
 from survey.records import Site
 from survey.settings import Settings, Unit
-from survey.urls import host_of, site_of
+from survey.urls import host_in, host_of, site_of
 
 CHAIN = MAX_REDIRECTS + 1  # the positions that one errand's documents can take
 
@@ -45,7 +45,8 @@ def settle(sites: Mapping[str, Site], reports: Iterable[ErrandReport]) -> dict[s
 def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) -> dict[str, str]:
     """Give each place of arrival one owner, and return the sites that are left with none: the duplicates.
 
-    `owners` holds the claims of earlier sites, and gains these.
+    `owners` holds the claims of earlier sites, and gains these. A root that ends in an error claims
+    only the place that its site is named for, or it could keep a working site from being measured.
     """
     places = {
         name: [site_of(url, unit) for _, url in sorted(one.ends.items())] for name, one in settled.items()
@@ -53,10 +54,14 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
     for name, own in places.items():
         if name in own:
             owners.setdefault(name, name)
-    for name in sorted(places):
-        for place in places[name]:
-            owners.setdefault(place, name)
-    return {name: owners[own[0]] for name, own in places.items() if own and name not in map(owners.get, own)}
+    for name, one in sorted(settled.items()):
+        for url in one.arrivals.values():
+            owners.setdefault(site_of(url, unit), name)
+    return {
+        name: owners[own[0]]
+        for name, own in places.items()
+        if own and all(owners.get(place, name) != name for place in own)
+    }
 
 
 def site_jobs(
@@ -70,7 +75,8 @@ def site_jobs(
         for name, one in sorted(settled.items())
     }
     hosts = {name: {host_of(url) for _, url in own} for name, own in arrivals.items() if own}
-    sharing = Counter(host for own in hosts.values() for host in own)
+    # A site that is down keeps its part of a host, so that its neighbours' samples stay as they were.
+    sharing = Counter(host for host, _ in {(host_in(place), name) for place, name in owners.items()})
     jobs = []
     for name, own in hosts.items():
         documents = settled[name].documents

@@ -85,12 +85,23 @@ def test_retry_after_is_waited_for(web, folder, refusal):
     assert (run.status(site), run.namespaces(site)) == ("measured", {"urn:b"})
 
 
-def test_a_retry_after_past_the_allowance_ends_the_site_as_partial(web, folder):
-    site = web.site("a", {"/": page("/a", "/b", "/c"), "*": reply("", 429, Retry_After=86400)})
+@pytest.mark.parametrize(
+    "headers", [{"Retry_After": 86400}, {"Date": "today", "Retry_After": formatdate(2**32, usegmt=True)}]
+)
+def test_a_retry_after_past_the_allowance_ends_the_site_as_partial(web, folder, headers):
+    site = web.site("a", {"/": page("/a", "/b", "/c"), "*": reply("", 429, **headers)})
     run = survey(folder, site)
     assert len(site.pages_asked) == 2
     assert sorted(run.outcomes(site).values()) == ["analysed", "failed", "out_of_time", "out_of_time"]
     assert run.status(site) == "partial"
+
+
+def test_a_host_of_many_roots_may_now_and_then_ask_for_a_pause(web, folder):
+    host = web.site("a", {"*": xml("urn:a")})
+    host |= {f"/{n}": in_turn(reply("", 429, Retry_After=0.15), xml("urn:a")) for n in range(9, 80, 10)}
+    feeds = [f"{host.url}/{n}" for n in range(80)]
+    run = survey(folder, *feeds, unit="root", pages_per_site=1, delay=0.015, timeout=0.2)
+    assert run.rows("SELECT status, count(*) FROM sites GROUP BY ALL") == [("measured", 80)]
 
 
 def test_one_platforms_blogs_share_a_cap(web, folder, monkeypatch):

@@ -33,6 +33,25 @@ def test_of_sites_that_arrive_at_one_host_one_stays(web, folder, seeded):
     assert target.asked == ["/robots.txt", "/"]
 
 
+def test_a_root_that_ends_in_an_error_takes_no_host_from_one_that_arrives(web, folder):
+    home, closed = web.site("home", {"/": xml("urn:home")}), web.site("closed", {"/": reply("", 403)})
+    targets = {"a": f"{home.url}/gone", "b": home.url, "c": closed.url, "d": closed.url}
+    a, b, c, d = (web.site(name, {"/": redirect(target)}) for name, target in targets.items())
+    run = survey(folder, a, b, c, d)
+    assert list(map(run.status, (a, b, c, d))) == ["duplicate", "measured", "blocked", "blocked"]
+    assert run.namespaces(b) == {"urn:home"}
+
+
+def test_a_sites_sample_does_not_grow_when_another_on_its_host_is_down(web, folder):
+    site = web.site("a", {"/": page(*map(str, range(20))), "*": by_path})
+    neighbour = web.site("a", {"/": page()}, port=web.listen())
+    options = {"pages_per_site": 9, "delay": 0.04, "timeout": 0.2}
+    before = survey(folder, site, neighbour, **options).outcomes(site)
+    neighbour["/"] = reply("", 404)
+    assert len(before) < 9
+    assert survey(folder, site, neighbour, run="2027-02", **options).outcomes(site) == before
+
+
 def test_a_sites_own_feeds_on_another_host_are_credited_to_it_and_fetched_once(web, folder):
     feeds = web.site("feeds", {"*": by_path, "/broken": reply("", 500)})
     links = "".join(feed_link(f"{feeds.url}/{name}") for name in ("shared", "broken", "third"))
