@@ -28,9 +28,9 @@ def read_document(source: Source, findings: Findings) -> bool:
         return False
     findings.kind = "json-ld"
     data = read_script(source, source.utf8.decode(errors="replace"), findings)
+    if any("iiif.io/api/presentation" in found.namespace for found in findings.observations()):
+        findings.kind = "iiif"
     if isinstance(data, dict):
-        if "iiif.io/api/presentation" in str(data.get("@context")):
-            findings.kind = "iiif"
         findings.title = _first_text(data.get("label") or data.get("name") or data.get("title"))
     return True
 
@@ -118,7 +118,7 @@ class _Walk:
         name = context.expand(key)
         if name == ("", "@type"):
             for item in value if isinstance(value, list) else [value]:
-                if isinstance(item, str) and (name := context.expand(item))[0]:
+                if isinstance(item, str) and (name := context.expand(item.strip()))[0]:
                     self.names[name, "type"] += 1
         elif name[0]:
             self.names[name, "property"] += 1

@@ -62,3 +62,10 @@ def test_json_ld_gives_its_terms_however_it_is_quoted(quote):
         ("https://schema.org", "name", "property"): 2,
     }
     assert (result.rdf_error is None) == (quote == '"')
+
+
+@pytest.mark.parametrize("end", ["}", ",}"])
+def test_a_manifest_is_known_also_when_its_json_is_broken(end):
+    context = "http://iiif.io/api/presentation/3/context.json"
+    result = reading(f'{{"@context": "{context}", "type": "Manifest "{end}')
+    assert (result.kind, terms(result)) == ("iiif", {(context, "Manifest", "type"): 1})
