@@ -105,7 +105,8 @@ class Visitor:
         while (robots := self.robots(url)) is None:
             file = self._last_robots_file(robots_url(url))
             if isinstance(file, RobotsFile):
-                raise NoResponse(file.outcome or "failed", file.detail)
+                moved = "" if file.url == robots_url(url) else f"robots.txt redirects to {file.url}: "
+                raise NoResponse(file.outcome or "failed", moved + file.detail)
             await self._fetch_robots_file(file, domains)
         self.politeness.slow_down(self.politeness.host(host_of(url)), delay=robots.crawl_delay)
         return robots

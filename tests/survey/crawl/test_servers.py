@@ -70,6 +70,13 @@ def test_robots_txt_is_followed_into_another_domain(web, folder):
     assert other.asked == ["/robots.txt", "/"]
 
 
+def test_a_failure_behind_a_redirected_robots_txt_is_not_put_down_to_the_site(web, folder):
+    outside = web.site("127.0.1.1", port=web.listen("127.0.1.1"))
+    site = web.site("a", {"/robots.txt": redirect(f"{outside.url}/robots.txt"), "/": page()})
+    run = survey(folder, site, network=("127.0.0.0/24",))
+    assert run.column("detail", site)["/"].startswith(f"robots.txt redirects to {outside.url}/robots.txt: ")
+
+
 def test_redirects_that_lead_nowhere_are_recorded(web, folder):
     answers = {
         "/robots.txt": robots("Disallow: /private"),
