@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from reports.charts import RULE, WIDTH, Line, canvas, inline_svg, label, room_for, tag
+from reports.canvas import RULE, WIDTH, canvas, inline_svg, label, room_for, tag
 from reports.wording import percent
 
 _ROW, _THICKNESS = 27, 16
@@ -22,19 +22,15 @@ class Bar:
     solid: bool  # faint when chance could explain it
 
 
-def share_chart(lines: Sequence[Line], title: str) -> Markup:
-    """Lines that have only one run, as bars."""
-    bars = [(line, share) for line in lines for share in line.shares.values() if share is not None]
-    if not bars:
-        return Markup()
-    axes, heights, start = _rows([line.label for line, _ in bars])
-    scale = (WIDTH - start - _FIGURE_ROOM) / (max(share for _, share in bars) or 1)
-    for y, (line, share) in zip(heights, bars, strict=True):
-        _bar(axes, y, start, start + share * scale, line.colour)
+def share_chart(bars: Sequence[tuple[str, str, float]], title: str) -> Markup:
+    """Each bar is a name, a colour and a share."""
+    axes, heights, start = _rows([name for name, _, _ in bars])
+    scale = (WIDTH - start - _FIGURE_ROOM) / (max(share for _, _, share in bars) or 1)
+    for y, (_, colour, share) in zip(heights, bars, strict=True):
+        _bar(axes, y, start, start + share * scale, colour)
         label(axes, start + share * scale + 6, y, percent(share))
-    return inline_svg(
-        axes, " ".join([f"{title}.", *(f"{line.label}: {percent(share)}." for line, share in bars)])
-    )
+    figures = (f"{name}: {percent(share)}." for name, _, share in bars)
+    return inline_svg(axes, " ".join([f"{title}.", *figures]))
 
 
 def movers_chart(bars: Sequence[Bar]) -> Markup:

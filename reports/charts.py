@@ -1,34 +1,23 @@
-"""Charts, drawn by matplotlib as SVG to be put inside a page.
+"""The chart of shares over time."""
 
-Axes are drawn as plain lines and text: matplotlib's own ticks would be most of a chart's cost.
-The stylesheet sets the colour and size of the text, for dark pages and small screens.
-"""
-
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from io import StringIO
 from itertools import accumulate, pairwise
 from math import ceil
-from warnings import catch_warnings
-from zlib import crc32
 
-from markupsafe import Markup, escape
-from matplotlib import rc_context
+from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from reports.environment import printable
-from reports.wording import percent, run_title, shortened
+from reports.bars import share_chart
+from reports.canvas import RULE, WIDTH, canvas, inline_svg, label, room_for, tag
+from reports.wording import percent, run_title
 from survey.store.folder import run_date
 
-WIDTH = 560  # in points, which are the units of every position here
-INK, RULE = "#555555", "#88888850"
 _LEFT, _BOTTOM, _TOP, _HEIGHT = 44, 28, 290, 312
-_TAG_LENGTH, _LETTER_WIDTH, _TAG_INDENT = 24, 8, 24
-_LINE_SPACING, _DATE_WIDTH = 18, 88
+_TAG_INDENT, _LINE_SPACING, _DATE_WIDTH, _BREAK_WIDTH = 24, 18, 88, 124
+_BREAK_DASHES = {"method": "dashed", "sample": "dotted"}
 _DASHES = ("solid", "dashed", "dotted", "dashdot")
 
 
@@ -39,8 +28,8 @@ class Line:
     shares: Mapping[str, float | None]  # by run, from 0 to 1; a run that is absent or None is a gap
 
 
-def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) -> Markup:
-    """Shares over time, each line labelled at its end. `breaks` are the runs at which the method changed."""
+def line_chart(lines: Sequence[Line], title: str, breaks: Mapping[str, str]) -> Markup:
+    """Shares over time, each line labelled at its end. A single run is drawn as bars."""
     known = {
         place: {run: share for run, share in sorted(line.shares.items()) if share is not None}
         for place, line in enumerate(lines[: (_TOP - _BOTTOM) // _LINE_SPACING])
@@ -48,9 +37,13 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
     drawn = [(lines[place], shares) for place, shares in known.items() if shares]
     if not drawn:
         return Markup()
+    runs = sorted({run for line, _ in drawn for run in line.shares})
+    if len(runs) == 1:
+        return share_chart([(line.label, line.colour, shares[runs[0]]) for line, shares in drawn], title)
     axes = canvas(_HEIGHT)
     right = WIDTH - _TAG_INDENT - room_for([line.label for line, _ in drawn])
-    across = _time_axis(axes, right, sorted({run for line, _ in drawn for run in line.shares}), breaks)
+    across = _time_axis(axes, right, runs)
+    _mark_breaks(axes, across, breaks)
     scale = _share_axis(axes, right, max(max(shares.values()) for _, shares in drawn))
     ends, summaries, repeats = [], [], Counter[str]()
     for line, shares in drawn:
@@ -60,64 +53,19 @@ def line_chart(lines: Sequence[Line], title: str, breaks: Sequence[str] = ()) ->
         repeats[line.colour] += 1
         axes.plot(
             list(across.values()), heights, color=line.colour, linewidth=2.2, linestyle=dashes,
-            marker="o", markersize=3.6 if len(across) > 1 else 6, markeredgewidth=0, clip_on=False,
+            marker="o", markersize=3.6, markeredgewidth=0, clip_on=False,
         )  # fmt: skip
         first, last = min(shares), max(shares)
         ends.append((_BOTTOM + shares[last] * scale, line.label, across[last], line.colour))
         span = dict.fromkeys(f"{percent(shares[run])} in {run_title(run)}" for run in (first, last))
         summaries.append(f"{line.label}: {', '.join(span)}.")
     _label_ends(axes, right, sorted(ends))
+    summaries += [f"The {what} changed in {run_title(run)}." for run, what in breaks.items()]
     return inline_svg(axes, " ".join([f"{title}.", *summaries]))
 
 
-def canvas(height: float) -> Axes:
-    axes = Figure(figsize=(WIDTH / 72, height / 72)).add_axes((0, 0, 1, 1), xticks=[], yticks=[])
-    axes.set(xlim=(0, WIDTH), ylim=(0, height))
-    axes.set_axis_off()
-    return axes
-
-
-def tag(name: str) -> str:
-    """A vocabulary's name, short enough to stand beside a line or a bar."""
-    if "://" in name:
-        return shortened(name.partition("://")[2], _TAG_LENGTH)
-    return name if len(name) <= _TAG_LENGTH else f"{name[: _TAG_LENGTH - 1].rstrip()}…"
-
-
-def room_for(names: Sequence[str]) -> float:
-    """The width of the longest tag, at the largest size that the stylesheet gives it."""
-    return _LETTER_WIDTH * max(9, *(len(tag(name)) for name in names))
-
-
-def label(axes: Axes, x: float, y: float, text: str, align: str = "left") -> None:
-    """Text centred on the height `y`. A `$` in it stays a dollar sign."""
-    words = " ".join(printable(text).split())
-    axes.text(x, y - 4, words, ha=align, color=INK, fontsize=12, parse_math=False)
-
-
-def inline_svg(axes: Axes, alternative: str) -> Markup:
-    """The chart as an element, with `alternative` for those who cannot see it."""
-    text, figure = StringIO(), axes.get_figure(root=True)
-    assert figure is not None
-    # The browser draws the text, so a glyph that matplotlib's font lacks does not matter.
-    with (
-        rc_context({"svg.fonttype": "none", "svg.hashsalt": "nssurvey"}),
-        catch_warnings(action="ignore", category=UserWarning),
-    ):
-        figure.savefig(text, format="svg", transparent=True, metadata={"Date": None})
-    body = text.getvalue().partition("</defs>")[2]  # after the metadata, and a style rule for all elements
-    # Ids would clash between the charts of a page; only those of markers are referred to.
-    body = re.sub(r'<g id="\w+">', "<g>", body)
-    suffix = f"{crc32(body.encode()):x}"
-    body = re.sub(r'(<path id="|<use xlink:href="#)', rf"\1c{suffix}", body).replace("<use xlink:", "<use ")
-    return Markup(
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {WIDTH} {axes.get_ylim()[1]:g}" '
-        f'role="img" stroke-linejoin="round"><title>{escape(printable(alternative))}</title>{body}'
-    )
-
-
-def _time_axis(axes: Axes, right: float, runs: Sequence[str], breaks: Sequence[str]) -> dict[str, float]:
-    """Draw the dates and the breaks, and give each run its place, by its date."""
+def _time_axis(axes: Axes, right: float, runs: Sequence[str]) -> dict[str, float]:
+    """Draw the dates, and give each run its place, by its date."""
     days = {run: run_date(run).toordinal() for run in runs}
     start, span = days[runs[0]], days[runs[-1]] - days[runs[0]]
     across = {
@@ -125,7 +73,7 @@ def _time_axis(axes: Axes, right: float, runs: Sequence[str], breaks: Sequence[s
         for run, day in days.items()
     }
     # A whole number of steps between dates, less a little for short months, labels regular runs evenly.
-    step = (right - _LEFT) / max(len(runs) - 1, 1)
+    step = (right - _LEFT) / (len(runs) - 1)
     gap = max(_DATE_WIDTH, (ceil(_DATE_WIDTH * 1.1 / step) - 0.4) * step)
     free_below = float(WIDTH)
     for run in reversed(runs):
@@ -134,14 +82,22 @@ def _time_axis(axes: Axes, right: float, runs: Sequence[str], breaks: Sequence[s
             label(axes, across[run], 10, " ".join(words), "center")
             axes.plot([across[run]] * 2, [_BOTTOM - 5, _BOTTOM], color=RULE, linewidth=1, clip_on=False)
             free_below = across[run] - gap
-    marks = [(across[before] + across[run]) / 2 for before, run in pairwise(runs) if run in breaks]
-    for x in marks:
-        axes.plot(
-            [x, x], [_BOTTOM, _TOP + 4], color="#888888", linewidth=1, linestyle="dashed", clip_on=False
-        )
-    if marks:
-        label(axes, marks[-1], _TOP + 13, "method changed", "center")
     return across
+
+
+def _mark_breaks(axes: Axes, across: Mapping[str, float], breaks: Mapping[str, str]) -> None:
+    """Rule a line before each run that has a break, and name as many as there is room for, latest first."""
+    free_below = float(WIDTH)
+    for run, before in pairwise(reversed([*across])):
+        if what := breaks.get(run):
+            x = (across[before] + across[run]) / 2
+            axes.plot(
+                [x, x], [_BOTTOM, _TOP + 4],
+                color="#888888", linewidth=1.2, linestyle=_BREAK_DASHES[what], clip_on=False,
+            )  # fmt: skip
+            if x <= free_below:
+                label(axes, x, _TOP + 13, f"{what} changed", "center")
+                free_below = x - _BREAK_WIDTH
 
 
 def _share_axis(axes: Axes, right: float, highest: float) -> float:

@@ -1,13 +1,17 @@
 """The database that the report is rendered from."""
 
+from collections import namedtuple
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import duckdb
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from survey.store.snapshots import attach_all, connect, literal
+
+Row = Any  # a named tuple, whose fields are the columns of its query
 
 
 @contextmanager
@@ -21,3 +25,8 @@ def opened(folder: DataFolder, runs: Sequence[str] = ()) -> Iterator[duckdb.Duck
             yield db
         except duckdb.IOException as error:
             raise SurveyError(f"The report could not be rendered: {error}") from error
+
+
+def rows(db: duckdb.DuckDBPyConnection, query: str) -> list[Row]:
+    row = namedtuple("Row", [column[0] for column in db.execute(query).description])  # type: ignore[misc]
+    return list(map(row._make, db.fetchall()))

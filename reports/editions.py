@@ -32,7 +32,7 @@ _EDITIONS = """
         SELECT evidence.run, list(url ORDER BY url) AS urls
         FROM evidence JOIN unlisted ON url = evidence_url GROUP BY ALL
     )
-    SELECT run, previous_run, fingerprint, urls, measured_sites, documents, started_at, finished_at,
+    SELECT run, fingerprint, urls, measured_sites, documents, started_at, finished_at,
            run = max(run) OVER ()
     FROM totals JOIN runs USING (run) LEFT JOIN withdrawn USING (run) ORDER BY run DESC
 """
@@ -40,7 +40,6 @@ _EDITIONS = """
 
 class Edition(NamedTuple):
     run: str
-    previous_run: str | None
     history: str  # its fingerprint
     withdrawn: list[str] | None  # documents that it named, and that have since turned `noindex`
     measured_sites: int
@@ -108,7 +107,7 @@ def _render(
     """The receipt goes first and comes back last, so an edition cut short by a kill has none."""
     _receipt_file(folder, edition).unlink(missing_ok=True)
     writer = Writer(folder.site, invented=invented)
-    with opened(folder, [*filter(None, [edition.previous_run, edition.run])]) as db:
+    with opened(folder, [edition.run]) as db:
         linked = addresses.with_pages(db, load_catalog(folder), edition.run)
         headline = render_edition(db, writer, edition.run, watch, linked, latest=edition.latest)
     receipt = Receipt(_key(common, edition), headline, sorted(writer.paths))

@@ -53,6 +53,7 @@ def environment() -> Environment:
         listed=wording.listed,
         probability=wording.probability,
         interval=wording.interval,
+        reason=wording.reason,
         link=link,
         colour=colour,
         sparkline=sparkline,

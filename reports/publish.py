@@ -23,8 +23,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
     with opened(folder) as db:
         [(invented,)] = db.execute("SELECT bool_or(invented) FROM totals").fetchall()
         writer = Writer(folder.site, invented=bool(invented))
-        for file in Path(__file__).with_name("static").glob("[!.]*"):
-            writer.write(f"static/{file.name}", file.read_text("utf-8"))
+        writer.write_static()
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.
         render_directory(db, catalog, writer)

@@ -19,8 +19,7 @@ Phase = Literal["running", "finished", "stopped"]
 
 def write_status(site: Path, standing: Standing, phase: Phase, *, invented: bool = False) -> None:
     if not (site / "static").exists():  # the first run has no report yet
-        for file in Path(__file__).with_name("static").glob("[!.]*"):
-            Writer(site).write(f"static/{file.name}", file.read_text("utf-8"))
+        Writer(site).write_static()
     page = environment().get_template(PAGE)
     text = page.render(
         path=PAGE,

@@ -4,10 +4,17 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from survey.catalog import Catalog
+from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
+from survey.store.folder import DataFolder
 
 _URI = re.compile(r"[A-Za-z][\w+.-]*:\S+")
+
+
+def check_watch_list(folder: DataFolder, entries: Sequence[str]) -> None:
+    """Tell of a mistake before the work that the report comes after."""
+    if entries:
+        watched(load_catalog(folder), entries)
 
 
 def watched(catalog: Catalog, entries: Sequence[str]) -> dict[str, str]:

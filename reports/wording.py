@@ -1,5 +1,6 @@
 """How numbers, runs and lists are written in the report."""
 
+import re
 from collections.abc import Sequence
 
 from survey.store.folder import run_date
@@ -63,3 +64,10 @@ def probability(p: float | None) -> str:
     if p is None:
         return MISSING
     return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def reason(detail: str) -> str:
+    """A site's `detail` as a clause: less the name of the outcome, and with any deeper cause in brackets."""
+    plain = re.sub(r"; the first was [a-z_]+: ", ": first, ", re.sub(r"^[a-z_]+: ", "", detail))
+    what, _, cause = plain.partition(": ")
+    return f"{what} ({cause})" if cause else what.replace("_", " ") if what.isidentifier() else what

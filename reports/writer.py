@@ -36,6 +36,10 @@ class Writer:
         draft.write_bytes(content)
         draft.replace(target)
 
+    def write_static(self) -> None:
+        for file in Path(__file__).with_name("static").glob("[!.]*"):
+            self.write(f"static/{file.name}", file.read_text("utf-8"))
+
     def keep(self, paths: list[str]) -> bool:
         """Count these files of an earlier report as written, if all are still there."""
         if complete := all((self.root / path).is_file() for path in paths):

@@ -11,6 +11,7 @@ from rich.progress import Progress
 
 from flows.cells import visible
 from flows.commands.options import DATA, Data, Watch
+from reports.watch import check_watch_list
 from survey.importing.run import Imported, import_run
 from survey.seeds import read_seeds
 from survey.settings import HANDLE_PROXY, Settings
@@ -49,6 +50,7 @@ def command(
     folder = DataFolder(data)
     settings = Settings(handle_proxy=handle_proxy)
     sites = read_seeds(seeds) if seeds else None
+    check_watch_list(folder, watch)
     with folder.locked():
         # No refreshing thread: the workers may be forked from this process.
         bar = Progress(console=Console(stderr=True), auto_refresh=False, disable=not sys.stderr.isatty())

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from flows.commands.options import DATA, Data, Watch
 from flows.output import print_rows
 from reports.publish import publish
+from reports.watch import check_watch_list
 from survey.catalog.findings import Finding
 from survey.lookup import NAMESPACES, look_up
 from survey.settings import Settings
@@ -42,6 +43,7 @@ def command(
     settings = Settings(delay=delay, network=network, contact=contact, timeout=timeout)
     folder = DataFolder(data)
     folder.sealed_run(None)  # before the lock, which would create a mistyped folder
+    check_watch_list(folder, watch)
     with folder.locked():
         print(f"Looking up namespace URIs and news feeds, {delay:g} s apart on each host.", file=sys.stderr)
         found = look_up(folder, settings, namespaces=namespaces)

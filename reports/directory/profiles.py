@@ -5,8 +5,10 @@ from functools import cached_property
 
 import duckdb
 
+from reports.breaks import breaks_in
+from reports.database import Row, rows
 from reports.directory.misspellings import likely_meant
-from reports.directory.queries import Grouped, Row, grouped_results, rows
+from reports.directory.queries import Grouped, grouped_results
 from reports.edition.story import FEWEST_MOVERS
 from survey.catalog import Catalog, Vocabulary
 
@@ -62,7 +64,7 @@ class Directory:
         self.timeline = rows(db, "FROM directory.timeline ORDER BY run")
         self.latest = self.timeline[-1]
         self.recent = [run for run in self.timeline if run.recent]
-        self.breaks = [run.run for run in self.timeline if run.comparable is False]
+        self.breaks = breaks_in(self.timeline)
         self.tables: dict[str, Grouped] = grouped_results(db, "vocabularies.sql")
         self.tail = [row for (row,) in self.tables["tail"].values()]
         profiles = sorted(

@@ -1,15 +1,15 @@
 """Runs the directory's SQL files. Each query serves all pages of a kind at once."""
 
 import re
-from collections import defaultdict, namedtuple
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
-from typing import Any
 
 import duckdb
 
-Row = Any  # a named tuple, whose fields are the columns of its query
+from reports.database import Row, rows
+
 Grouped = defaultdict[str, list[Row]]
 
 _QUERY = re.compile(r"^-- (\w+): .+?;$", re.MULTILINE | re.DOTALL)
@@ -31,12 +31,6 @@ def scope(db: duckdb.DuckDBPyConnection, with_pages: frozenset[str]) -> Iterator
         yield
     finally:
         db.execute("DROP SCHEMA memory.directory CASCADE")
-
-
-def rows(db: duckdb.DuckDBPyConnection, query: str) -> list[Row]:
-    result = db.execute(query)
-    row = namedtuple("row", [column[0] for column in result.description])  # type: ignore[misc]
-    return list(map(row._make, result.fetchall()))
 
 
 def grouped_results(db: duckdb.DuckDBPyConnection, script: str) -> dict[str, Grouped]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from reports.directory.queries import Row
+from reports.database import Row
 from survey.analysis.namespaces import RDF
 from survey.catalog import Material, Vocabulary, rddl
 from survey.catalog.findings import Finding, Findings, NewsItem, Reference

@@ -4,7 +4,7 @@ SET VARIABLE latest = (SELECT max(run) FROM totals);
 
 -- `age` counts back from the latest run. Sparklines and a site's history show the recent runs.
 CREATE TABLE directory.timeline AS
-SELECT run, run_date, measured_sites, comparable, invented,
+SELECT run, run_date, measured_sites, comparable, panel_sites, joined_sites, departed_sites,
        (row_number() OVER (ORDER BY run DESC) - 1)::INTEGER AS age, age < 24 AS recent
 FROM totals;
 

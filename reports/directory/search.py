@@ -5,10 +5,9 @@ The index is a script because a page opened from `file://` may load a script but
 
 import msgspec
 
-from reports import addresses
-from reports.directory.listing import PAGE_ROWS
+from reports import addresses, paging
+from reports.database import Row
 from reports.directory.profiles import Directory, Profile
-from reports.directory.queries import Row
 from reports.environment import printable
 from reports.writer import Writer
 
@@ -20,7 +19,11 @@ def render_search(directory: Directory, sites: list[Row], writer: Writer) -> Non
     index = {
         "vocabularies": [_vocabulary(profile, directory) for profile in directory.profiles.values()],
         "tail": [
-            (row.vocabulary, row.sites, addresses.numbered(addresses.VOCABULARIES, place // PAGE_ROWS + 1))
+            (
+                row.vocabulary,
+                row.sites,
+                addresses.numbered(addresses.VOCABULARIES, place // paging.PAGE_ROWS + 1),
+            )
             for place, row in enumerate(directory.tail, ahead_of_tail)
         ],
         "sites": [(site.site, site.site_group or "", addresses.site(site.site)) for site in sites],

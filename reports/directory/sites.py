@@ -9,10 +9,11 @@ import duckdb
 from markupsafe import Markup
 
 from reports import addresses
+from reports.database import Row
 from reports.directory.listing import render_listing
 from reports.directory.names import Names
 from reports.directory.profiles import Directory
-from reports.directory.queries import Row, grouped_results
+from reports.directory.queries import grouped_results
 from reports.wording import run_title
 from reports.writer import Writer
 

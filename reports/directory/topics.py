@@ -5,7 +5,6 @@ from collections import defaultdict
 from markupsafe import Markup
 
 from reports import addresses
-from reports.bars import share_chart
 from reports.charts import Line, line_chart
 from reports.colours import colour
 from reports.directory.names import Names
@@ -38,9 +37,4 @@ def render_topics(directory: Directory, names: Names, writer: Writer) -> None:
 
 def _chart(topic: str, profiles: list[Profile], directory: Directory) -> Markup:
     lines = [Line(profile.entry.name, colour(profile.entry.uri), profile.shares) for profile in profiles]
-    title = f"{topic}: share of measured sites"
-    return (
-        line_chart(lines, title, directory.breaks)
-        if len(directory.timeline) > 1
-        else share_chart(lines, title)
-    )
+    return line_chart(lines, f"{topic}: share of measured sites", directory.breaks)

@@ -1,17 +1,16 @@
 """Which charts an edition has, and what is in each."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from reports import colours
-from reports.bars import Bar, movers_chart, share_chart
+from reports.bars import Bar, movers_chart
+from reports.breaks import breaks_in
 from reports.charts import Line, line_chart
-from reports.edition.figures import Figures
+from reports.edition.figures import LISTED_CHANGES, Figures
 from reports.edition.story import Period, Story
 
-_MOVERS = 10
 _TITLES = {
     "watched": "Share of sites with each watched vocabulary",
     "trending": "Share of sites with each vocabulary that moved",
@@ -53,27 +52,22 @@ def draw(figures: Figures, story: Story) -> dict[str, Markup]:
     for row in figures.rows("features"):
         features[row.feature][row.run] = row.share
     totals = figures.rows("totals")
-    breaks = [row.run for row in totals if row.comparable is False]
-
-    def over_time(title: str, lines: Sequence[Line]) -> Markup:
-        return line_chart(lines, title, breaks) if len(totals) > 1 else share_chart(lines, title)
-
-    charts = {
-        name: over_time(
-            _TITLES[name], [Line(figures.names[uri], colours.colour(uri), shares[uri]) for uri in uris]
-        )
-        for name, uris in figures.charted.items()
-    }
+    breaks = breaks_in(totals)
+    charts = {}
+    for name, uris in figures.charted.items():
+        lines = [Line(figures.names[uri], colours.colour(uri), shares[uri]) for uri in uris]
+        charts[name] = line_chart(lines, _TITLES[name], breaks)
     for name, (title, members) in _FEATURES.items():
         lines = [
             Line(text, colour, features[feature]) for feature, text, colour in members if feature in features
         ]
-        charts[name] = over_time(title, lines)
+        charts[name] = line_chart(lines, title, breaks)
     aware = {row.run: _ratio(row.well_formed, row.well_formed + row.not_well_formed) for row in totals}
     feeds = {row.run: _ratio(row.well_formed_feeds, row.feeds) for row in totals}
-    charts["well-formedness"] = over_time(
-        "Share of documents that are well-formed",
+    charts["well-formedness"] = line_chart(
         [Line("Namespace-aware", colours.GREY, aware), Line("Feeds", colours.ORANGE, feeds)],
+        "Share of documents that are well-formed",
+        breaks,
     )
     charts |= {"movers": _movers(story.month), "yearly-movers": _movers(story.year)}
     return {name: chart for name, chart in charts.items() if chart}
@@ -85,7 +79,7 @@ def _ratio(part: int, whole: int) -> float | None:
 
 def _movers(period: Period | None) -> Markup:
     moves = sorted(
-        [*period.moves.values()][:_MOVERS] if period else [], key=lambda move: move.losses - move.gains
+        [*period.moves.values()][:LISTED_CHANGES] if period else [], key=lambda move: move.losses - move.gains
     )
     return movers_chart(
         [

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import duckdb
 
-from reports.edition.tables import Row, Table, query
+from reports.database import Row
+from reports.edition.tables import Table, query
 
 CHARTED = 7
+LISTED_CHANGES = 10
 SPARKLINE_RUNS = 13
 RIVALS = {
     "feed-vocabularies": (
@@ -58,14 +60,11 @@ class Figures:
 def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) -> Figures:
     tables = {
         name: query(db, name, run=run)
-        for name in ("shares", "totals", "census", "leaks", "features", "coverage")
+        for name in ("shares", "totals", "census", "leaks", "features", "coverage", "unmeasured")
     }
     totals, shares = tables["totals"].rows[-1], tables["shares"].rows
-    comparisons = ["changes", "movements", "newcomers", "panel"] if totals.previous_run else []
-    if totals.yearly_run not in (None, totals.previous_run):
-        comparisons += ["yearly_changes", "yearly_movements"]
-    tables |= {name: query(db, name, run=run, previous_run=totals.previous_run) for name in comparisons}
-    changes = [row for name in comparisons if name.endswith("changes") for row in tables[name].rows]
+    tables |= _comparisons(db, totals)
+    changes = [row for name, table in tables.items() if name.endswith("changes") for row in table.rows]
 
     present = [row.vocabulary for row in shares if row.sites]
     charted = {
@@ -82,6 +81,22 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) ->
     names = {row.vocabulary: row.name for row in (*shares, *changes)} | dict(watch)
     recent = _recent_shares(db, tables["totals"].rows[-SPARKLINE_RUNS:])
     return Figures(run, tables, names, [*watch], charted, columns, recent)
+
+
+def _comparisons(db: duckdb.DuckDBPyConnection, totals: Row) -> dict[str, Table]:
+    """The tables of the month, and of the year when that began at another run."""
+    if not totals.previous_run:
+        return {}
+    tables = {
+        name: query(db, name, run=totals.run, previous_run=totals.previous_run)
+        for name in ("changes", "movements", "newcomers")
+    }
+    if totals.yearly_run not in (None, totals.previous_run):
+        year = query(db, "yearly_changes", run=totals.run, previous_run=totals.yearly_run)
+        listed = [row.vocabulary for n, row in enumerate(year.rows) if row.verdict or n < LISTED_CHANGES]
+        tables["yearly_changes"] = year
+        tables["yearly_movements"] = query(db, "yearly_movements", run=totals.run, listed=listed)
+    return tables
 
 
 def _recent_shares(db: duckdb.DuckDBPyConnection, totals: Sequence[Row]) -> dict[str, list[float | None]]:

@@ -3,19 +3,15 @@
 from collections.abc import Mapping, Sequence, Set
 from itertools import groupby
 from operator import attrgetter
-from typing import TypeVar
 
 import duckdb
 
-from reports import addresses
+from reports import addresses, paging
+from reports.database import Row
 from reports.edition.charts import draw
-from reports.edition.figures import RIVALS, Figures, gather
+from reports.edition.figures import LISTED_CHANGES, RIVALS, Figures, gather
 from reports.edition.story import FEWEST_MOVERS, tell
-from reports.edition.tables import Row
 from reports.writer import Writer
-
-ROWS_PER_PAGE = 2500
-T = TypeVar("T")
 
 
 def render_edition(
@@ -32,8 +28,8 @@ def render_edition(
     story = tell(figures)
     charts = draw(figures, story)
     lists: dict[str, Sequence[Sequence[Row]]] = {
-        "shares": _paged(figures.rows("shares")),
-        "watch": _paged(_grouped(figures.rows("watch"), "site")) if watch else [],
+        "shares": paging.paged(figures.rows("shares")),
+        "watch": paging.paged(_grouped(figures.rows("watch"), "site")) if watch else [],
         "movements": _movement_pages(figures, ""),
         "yearly-movements": _movement_pages(figures, "yearly_"),
     }
@@ -46,7 +42,7 @@ def render_edition(
         "linked": linked,
         "lists": lists,
         "found": sum(bool(row.sites) for row in figures.rows("shares")),
-        "panel": next(iter(figures.rows("panel")), None),
+        "listed_changes": LISTED_CHANGES,
         "rivals": charts.keys() & {*RIVALS, "embedded-data", "feed-formats"},
         "fewest_movers": FEWEST_MOVERS,
         "shares": {row.vocabulary: row for row in figures.rows("shares")},
@@ -63,15 +59,11 @@ def render_edition(
         for number, rows in enumerate(pages, 1):
             path = addresses.edition(run, addresses.numbered(f"{name}.html", number))
             template = f"edition/{name.removeprefix('yearly-')}.html"
-            writer.render(path, template, listing=name, number=number, rows=rows, **context)
+            writer.render(path, template, listing=name, rows=rows, **context)
     writer.render(addresses.edition(run, "data.html"), "edition/data.html", **context)
     for path in [addresses.edition(run), *([addresses.HOME] if latest else [])]:
         writer.render(path, "edition/index.html", **context)
     return story.headline
-
-
-def _paged(rows: Sequence[T]) -> list[Sequence[T]]:
-    return [rows[start : start + ROWS_PER_PAGE] for start in range(0, len(rows), ROWS_PER_PAGE)]
 
 
 def _grouped(rows: Sequence[Row], *columns: str) -> list[list[Row]]:
@@ -89,7 +81,7 @@ def _movement_pages(figures: Figures, prefix: str) -> list[list[tuple[Row, list[
         if rows := movements.get(change.vocabulary):
             if room <= 0:
                 pages.append([])
-                room = ROWS_PER_PAGE
+                room = paging.PAGE_ROWS
             pages[-1].append((change, rows))
             room -= len(rows)
     return pages

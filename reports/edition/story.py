@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from reports.database import Row
 from reports.edition.figures import Figures
-from reports.edition.tables import Row
 from reports.wording import counted, listed, points, run_title, shortened
 
 FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%
@@ -134,19 +134,8 @@ def _headline(
     measured = figures.totals.measured_sites
     if not measured:
         return "No site could be measured"
-    for period in filter(None, (month, year)):
-        real = [
-            move.row for move in period.real if not figures.watched or move.row.vocabulary in figures.watched
-        ]
-        if real:
-            contrary = next((row for row in real if row.verdict != real[0].verdict), None)
-            news = f"{_name(real[0].name)} {real[0].verdict} "
-            news += (
-                f"and {_name(contrary.name)} {contrary.verdict}"
-                if contrary
-                else f"by {points(real[0].change)[1:]} points"
-            )
-            return news if period is month else f"Since {run_title(period.since)}, {news}"
+    if news := _news(month, year, figures.watched):
+        return news
     if figures.watched:
         first = figures.watched[0]
         sites = next((row.sites for row in figures.rows("shares") if row.vocabulary == first), 0)
@@ -156,9 +145,43 @@ def _headline(
     leaders = [_name(row.name) for row in ranks[0]]
     reach = f"on {ranks[0][0].sites:,} of {counted(measured, 'site')}"
     if len(leaders) == 1:
-        return f"{leaders[0]} leads, {reach}"
+        return f"{leaders[0]} leads, {reach}{_aside(month)}"
     tied = listed(leaders) if len(leaders) == 2 else f"{len(leaders):,} vocabularies"
-    return f"{tied} share the lead, {reach}"
+    return f"{tied} share the lead, {reach}{_aside(month)}"
+
+
+def _news(month: Period | None, year: Period | None, watched: Sequence[str]) -> str | None:
+    """The month's real change; else one of the year's, but only while the month adds to it."""
+
+    def rows(period: Period) -> list[Row]:
+        return [move.row for move in period.real if not watched or move.row.vocabulary in watched]
+
+    def shift(row: Row) -> str:
+        return f"{_name(row.name)} {row.verdict} by {points(row.change)[1:]} points, like for like"
+
+    if not month:
+        return None
+    if real := rows(month):
+        first, *others = real
+        for other in others:
+            if other.verdict != first.verdict:
+                both = (f"{_name(row.name)} {row.verdict}" for row in (first, other))
+                return f"{' and '.join(both)}, like for like"
+        return shift(first)
+    for row in rows(year) if year else ():
+        if (latest := month.moves.get(row.vocabulary)) and latest.row.change * row.change > 0:
+            return f"Since {run_title(row.previous_run)}, {shift(row)}"
+    return None
+
+
+def _aside(month: Period | None) -> str:
+    """The month's largest move as a plain count, if documents show it and no site went the other way."""
+    move = next(iter(month.moves.values()), None) if month else None
+    if move and move.row.p_value is not None:
+        for verb in ("adopted", "dropped"):
+            if (sites := getattr(move.row, verb)) == move.gains + move.losses:
+                return f"; {counted(sites, 'site')} {verb} {_name(move.row.name)}"
+    return ""
 
 
 def _name(name: str) -> str:

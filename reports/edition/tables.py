@@ -1,22 +1,20 @@
 """An edition's tables: each is a query of `queries/`, published with its rows as CSV and JSON."""
 
 import csv
-from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from io import StringIO
 from string import Template
-from typing import Any
 
 import duckdb
 import msgspec
 
+from reports.database import Row, rows
 from survey.store.snapshots import literal
 
-Row = Any  # a named tuple, whose fields are the columns of its query
-
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_SHARED_QUERIES = {"yearly_changes": "changes"}
 
 
 @dataclass(frozen=True)
@@ -49,11 +47,11 @@ class Table:
 
 def query(db: duckdb.DuckDBPyConnection, name: str, **values: str | Sequence[str]) -> Table:
     """Run `queries/NAME.sql`. The values are written into it, so that its text runs as it stands."""
-    template = Template(files(__package__).joinpath("queries", f"{name}.sql").read_text("utf-8"))
-    sql = template.substitute({key: _written(value) for key, value in values.items()})
-    columns = [column[0] for column in db.execute(sql).description]
-    row = namedtuple("Row", columns)  # type: ignore[misc]
-    return Table(sql, columns, list(map(row._make, db.fetchall())))
+    file = files(__package__).joinpath("queries", f"{_SHARED_QUERIES.get(name, name)}.sql")
+    written = {key: _written(value) for key, value in values.items()}
+    sql = Template(file.read_text("utf-8")).substitute(written, table=name)
+    found = rows(db, sql)
+    return Table(sql, [column[0] for column in db.description], found)
 
 
 def _written(value: str | Sequence[str]) -> str:

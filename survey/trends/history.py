@@ -121,6 +121,7 @@ def _add_run(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str, key: s
     if previous:
         _compare(db, previous, run, comparable)
         db.execute("INSERT INTO movements BY NAME FROM moved; INSERT INTO changes BY NAME FROM changed")
+        db.execute(_script("sample.sql"))
     if yearly:
         if yearly != previous:
             _compare(db, yearly, run, comparable=True)

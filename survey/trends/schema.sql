@@ -11,6 +11,9 @@ CREATE TABLE totals (
     yearly_run VARCHAR,         -- The earliest comparable run within twelve months, which `yearly_changes` compares it with.
     sites INTEGER,              -- Sites that it set out to survey.
     measured_sites INTEGER,     -- Those that were measured.
+    panel_sites INTEGER,        -- Those that the preceding run measured too; NULL for the first.
+    joined_sites INTEGER,       -- Those that the preceding run did not measure; NULL for the first.
+    departed_sites INTEGER,     -- Sites that the preceding run measured and this one did not; NULL for the first.
     documents INTEGER,          -- Documents read, whole or cut short, on any site.
     namespace_aware INTEGER,    -- Documents with an `xml`, `tag` or `text` observation.
     well_formed INTEGER,        -- Namespace-aware documents that are well-formed.

@@ -13,7 +13,7 @@ def elements(chart, name):
 def test_runs_are_placed_by_their_dates_and_an_unmeasured_run_is_a_gap():
     shares = {"2027-01-01": 0.1, "2027-01-11": 0.2, "2027-01-21": None, "2027-01-31": 0.3}
     first, second, last = (
-        float(use.get("x")) for use in elements(line_chart([Line("A", "#123456", shares)], "T"), "use")
+        float(use.get("x")) for use in elements(line_chart([Line("A", "#123456", shares)], "T", {}), "use")
     )
     assert last - first == pytest.approx(3 * (second - first))
 
@@ -21,7 +21,7 @@ def test_runs_are_placed_by_their_dates_and_an_unmeasured_run_is_a_gap():
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_lines_that_end_together_are_labelled_apart_within_the_chart(share):
     chart = line_chart(
-        [Line(f"Line {n}", "#123456", {"2027-01": 0.5, "2027-02": share}) for n in range(8)], "T"
+        [Line(f"Line {n}", "#123456", {"2027-01": 0.5, "2027-02": share}) for n in range(8)], "T", {}
     )
     heights = sorted(float(text.get("y")) for text in elements(chart, "text") if text.text.startswith("Line"))
     assert len(heights) == 8

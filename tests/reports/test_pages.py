@@ -8,8 +8,7 @@ import msgspec
 import pytest
 from lxml import etree
 
-from reports import addresses
-from reports.edition import render
+from reports import addresses, paging
 from reports.publish import publish
 from survey.records import Document, Site
 from survey.store.folder import DataFolder
@@ -49,7 +48,7 @@ def folder(tmp_path_factory):
     for month in range(3):
         seal_documents(folder, f"2027-0{month + 1}", [*documents(month)], sites)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(render, "ROWS_PER_PAGE", 10)
+        patch.setattr(paging, "PAGE_ROWS", 10)
         publish(folder, ["dc", "urn:it's<b>"])
     return folder
 

@@ -1,5 +1,7 @@
+import pytest
+
 from reports.environment import link
-from reports.wording import listed, percent, points, run_title
+from reports.wording import listed, percent, points, reason, run_title
 
 
 def test_rounding_never_turns_a_few_into_none_or_most_into_all():
@@ -17,3 +19,22 @@ def test_runs_and_lists_are_written_as_in_prose():
 def test_only_a_web_address_becomes_a_link():
     assert link("javascript:alert('<b>')") == "javascript:alert(&#39;&lt;b&gt;&#39;)"
     assert link('https://a.org/"x', "A").startswith('<a href="https://a.org/&#34;x"')
+
+
+@pytest.mark.parametrize(
+    ("detail", "clause"),
+    [
+        (
+            "failed: robots.txt could not be read: it answered 503",
+            "robots.txt could not be read (it answered 503)",
+        ),
+        (
+            "3 of 8 requests went wrong; the first was failed: HTTP 503",
+            "3 of 8 requests went wrong (first, HTTP 503)",
+        ),
+        ("its roots arrive at my_site.org:8080", "its roots arrive at my_site.org:8080"),
+        ("out_of_time", "out of time"),
+    ],
+)
+def test_a_reason_reads_as_a_clause(detail, clause):
+    assert reason(detail) == clause

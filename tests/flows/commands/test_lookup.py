@@ -27,3 +27,11 @@ def test_it_needs_a_sealed_run(folder):
     result = nssurvey("lookup", "--data", folder.root, "--network", "127.0.0.0/8", check=False)
     assert result.returncode and "no sealed run" in result.stderr
     assert not folder.root.exists()
+
+
+def test_a_mistake_in_the_watch_list_is_told_before_anything_is_fetched(folder, web):
+    seal_readings(folder, "2027-01", {"http://a.example/": having(f"{web.site('ns', {}).url}/menu")})
+    options = ("--data", folder.root, "--delay", 0, "--network", "127.0.0.0/8", "--watch", "podcsat")
+    result = nssurvey("lookup", *options, check=False)
+    assert result.returncode and "Did you mean 'podcast'?" in result.stderr
+    assert "Looking up" not in result.stderr

@@ -38,9 +38,7 @@ def test_a_site_shows_the_history_of_each_vocabulary(page_of):
 
 def test_a_site_that_was_not_measured_says_why(page_of):
     assert (
-        page_of("down.example")
-        .text("status")
-        .startswith("Unreachable in January 2027 (failed: connection refused)")
+        page_of("down.example").text("status").startswith("Unreachable in January 2027: connection refused.")
     )
     assert page_of("old.example").text("status").startswith("Not in the latest survey. In November 2026")
 

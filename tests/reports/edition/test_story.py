@@ -34,7 +34,10 @@ def test_a_third_of_the_sites_being_down_is_no_fall(folder):
     page = edition(folder, USUAL, USUAL | {f"http://site{n}.org/": FAILED for n in range(67)})
     assert not CLAIM.search(text_of(page))
     assert "67 sites left it or could not be measured" in opening(page)
-    assert "Dublin Core went from 40.0% to 9.8%, but like for like its count is the same" in opening(page)
+    assert "went from 40.0% to 9.8%, although none of the sites compared gained or lost it." in opening(page)
+    assert "sample changed" in text_of(page, "//aside//svg")
+    assert text_of(page, "//*[@id='unmeasured']/tbody/tr[1]/*") == "site0.org unreachable 503"
+    assert "The first 20 of 67." in text_of(page)
 
 
 def test_doubling_the_seeds_with_sites_of_another_kind_is_no_rise(folder):
@@ -81,8 +84,9 @@ def test_twenty_adopters_in_two_hundred_lead_with_their_platform(folder):
     adopters = homes(20, lambda n: [ATOM, DC, PODCAST]) | homes(
         15, lambda n: [ATOM, DC, PODCAST], generator="Hugo 1.2"
     )
-    words = opening(edition(folder, USUAL, USUAL | adopters))
-    assert words.startswith("Podcasting 2.0 rose by 10.0 points")
+    words = opening(edition(folder, USUAL, homes(210, lambda n: [ATOM]) | USUAL | adopters))
+    assert words.startswith("Podcasting 2.0 rose by 10.0 points, like for like")
+    assert "its share went from 0.0% to 9.5%." in words
     assert "of the 200 sites compared, it gained 20 sites and lost none" in words
     assert "site0.org, site1.org, site10.org and 17 others; 15 of them are on Hugo." in words
 
@@ -94,6 +98,18 @@ def test_three_adopters_a_month_lead_in_time(folder):
     assert "Podcasting 2.0 gained 3 sites: too few sites to tell." in words
 
 
+def test_a_rise_that_has_stopped_leaves_the_headline_and_stays_in_the_prose(folder):
+    risen = homes(20, lambda n: [ATOM, *[PODCAST] * (n < 10)])
+    page = edition(
+        folder, homes(20, lambda n: [ATOM]), risen, risen | homes(1, lambda n: [ATOM, PODCAST, DC])
+    )
+    assert text_of(page, "//h1") == "Atom leads, on 20 of 20 sites; 1 site adopted Dublin Core"
+    assert "Since January 2027, Podcasting 2.0 rose by 50.0 points" in opening(page)
+    assert "sample changed" not in text_of(page)
+    year = "//h3[.='Since January 2027']/following::tbody[1]/tr/th/a"
+    assert text_of(page, year) == "Podcasting 2.0 Dublin Core"
+
+
 def test_a_vocabulary_that_rose_in_the_month_has_its_year_in_the_same_paragraph(folder):
     webs = [homes(20, lambda n, adopters=adopters: [PODCAST] * (n < adopters)) for adopters in (0, 2, 10)]
     paragraph = text_of(edition(folder, *webs), "//*[@id='opening']/p[2]")
@@ -103,7 +119,7 @@ def test_a_vocabulary_that_rose_in_the_month_has_its_year_in_the_same_paragraph(
 
 def test_a_rise_and_a_fall_share_the_headline(folder):
     page = edition(folder, USUAL, USUAL | homes(20, lambda n: [ATOM, *[PODCAST] * (n < 10)]))
-    assert text_of(page, "//h1") == "Dublin Core fell and Podcasting 2.0 rose"
+    assert text_of(page, "//h1") == "Dublin Core fell and Podcasting 2.0 rose, like for like"
 
 
 @pytest.mark.parametrize(
