@@ -30,7 +30,7 @@ _CLIENT = {
     "PREFECT_CLIENT_MAX_RETRIES": "1",
 }
 _TIMEOUT = "PREFECT_API_REQUEST_TIMEOUT"
-_LAST_WORDS = 10  # seconds for a private server to write down what it was sent
+_LAST_WORDS = 20  # seconds for a private server to write down what it was sent
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import threading
+import time
 from importlib.metadata import version
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -40,9 +41,18 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
     serving.start()
     while serving.is_alive() and not leash.poll(1):
         pass
+    while serving.is_alive() and (server.server_state.tasks or _has_backlog()):
+        time.sleep(0.05)  # the parent's patience is the limit
     server.should_exit = True
     serving.join()
     os._exit(0)
+
+
+def _has_backlog() -> bool:
+    """Whether task states are still queued, which the server would drop when it stops."""
+    from prefect.server.utilities.messaging.memory import Topic
+
+    return any(subscription._queue.qsize() for subscription in Topic.by_name("events")._subscriptions)
 
 
 def _create(database: Path) -> None:

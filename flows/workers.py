@@ -14,7 +14,7 @@ from survey.errors import SurveyError
 if TYPE_CHECKING:
     from survey.crawl.shard import Shard
 
-SENDING_TIME = 10  # seconds for the last task states to reach Prefect
+SENDING_TIME = 20  # seconds for the last task states to reach Prefect
 _MOST_DEATHS = 3  # for one shard
 
 
