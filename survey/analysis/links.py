@@ -45,9 +45,11 @@ _OAI_ENDPOINT = re.compile(
 _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "iiif_manifest")
 
 
-# Most hrefs are already written as `resolve` would write them, which costs far less to see than to do.
+# Most hrefs have a path that `resolve` would leave as it is, which costs far less to see than to do.
 _PLAIN = re.compile(
-    r"((https?://(?:[a-z0-9-]++\.)++[a-z]++)?+/(?(2)|(?!/))[A-Za-z0-9_.~%,:;=+!$&()*/?-]*+)(?:#.*)?"
+    r"((?:https?:)?+//[\w.:-]++|(?!//))((?:/(?!\.|%2[eE])[\w.~%,:;=+!$&()*-]*+)++(?:\?[\w.~%,:;=+!$&()*/?-]*+)?+)"
+    r"(?:#.*)?",
+    re.A,
 )
 
 
@@ -62,7 +64,7 @@ class Links:
 
     def rebase(self, base: str) -> None:
         self.base = base
-        self._origin = (resolve(base, "/") or "")[:-1]
+        self._origins: dict[str, str] = {}  # as written, and resolved
 
     def found(self) -> tuple[Link, ...]:
         return tuple(self._found.values())
@@ -75,7 +77,7 @@ class Links:
 
         This loop is the costliest part of reading a page, so it makes few calls.
         """
-        found, origin = self._found, None if base else self._origin
+        found, origins = self._found, self._origins
         for href, kind in links:
             if not href or not kind or href[0] == "#" or len(href) > MAX_NAME:
                 continue
@@ -88,9 +90,11 @@ class Links:
             if len(found) >= (MAX_LINKS if ordinary else 2 * MAX_LINKS):
                 self.overflowed = True
                 continue
-            plain = _PLAIN.fullmatch(href)
-            if origin and plain and "/." not in href and "/%2e" not in lowered and "xn--" not in href:
-                target: str | None = plain[1] if plain[2] else origin + plain[1]
+            if not base and (plain := _PLAIN.fullmatch(href)):
+                written, path = plain.groups()
+                if written not in origins:
+                    origins[written] = (resolve(self.base, f"{written}/") or "")[:-1]
+                target: str | None = origins[written] and origins[written] + path
             else:
                 target = self._resolve(href, kind, base or self.base)
             has_query = "=" in href

@@ -1,6 +1,7 @@
 """One shard's pass: the function that every stage runs, in a worker process or on a cluster."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class Shard:
 
 def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
     """Carry out a shard's orders, going on from wherever an earlier try stopped."""
+    gc.set_threshold(20_000)  # a page makes thousands of short-lived objects, and hardly a cycle
     archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
     with Part(shard.part, archive) as part:
         try:
