@@ -65,7 +65,7 @@ def _rows(names: Sequence[str]) -> tuple[Axes, list[float], float]:
     heights = [(place - 0.5) * _ROW for place in range(len(names), 0, -1)]
     for y, name in zip(heights, names, strict=True):
         label(axes, 0, y, tag(name))
-    return axes, heights, room_for(names) + 10
+    return axes, heights, room_for(names) + 18
 
 
 def _bar(axes: Axes, y: float, left: float, right: float, colour: str, opacity: float = 1) -> None:

@@ -62,7 +62,8 @@ def tell(figures: Figures) -> Story:
         _method_changes(figures),
         _artefact(figures.rows("shares")),
         sorted(
-            (row for row in figures.rows("changes") if not row.sites_after), key=lambda row: -row.sites_before
+            (row for row in figures.rows("changes") if not row.sites_after),
+            key=lambda row: (-row.sites_before, row.name == row.vocabulary),
         ),
         _headline(figures, month, year, ranks),
     )
@@ -141,13 +142,13 @@ def _headline(
         sites = next((row.sites for row in figures.rows("shares") if row.vocabulary == first), 0)
         return f"{_name(figures.names[first])} is on {sites:,} of {counted(measured, 'site')}"
     if not ranks:
-        return f"No vocabulary was found on {counted(measured, 'site')}"
+        return f"No vocabulary was found on the {counted(measured, 'site')} measured"
     leaders = [_name(row.name) for row in ranks[0]]
     reach = f"on {ranks[0][0].sites:,} of {counted(measured, 'site')}"
     if len(leaders) == 1:
         return f"{leaders[0]} leads, {reach}{_aside(month)}"
     tied = listed(leaders) if len(leaders) == 2 else f"{len(leaders):,} vocabularies"
-    return f"{tied} share the lead, {reach}{_aside(month)}"
+    return f"{tied} share the lead, each {reach}{_aside(month)}"
 
 
 def _news(month: Period | None, year: Period | None, watched: Sequence[str]) -> str | None:

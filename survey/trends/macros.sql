@@ -15,6 +15,9 @@ CASE WHEN abs(up - down) <= 1 THEN 1 ELSE 2 * list_sum([
 -- A generator without its version or slogan: `Drupal 10 (https://www.drupal.org)` is `Drupal`.
 CREATE TEMP MACRO software(generator) AS
 CASE WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?wordpress\b', 'i') THEN 'WordPress'
+     WHEN regexp_matches(generator, '^\s*https?://(www\.)?movabletype\.', 'i') THEN 'Movable Type'
+     WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?typepad\b', 'i') THEN 'TypePad'
+     WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?blogger\b', 'i') THEN 'Blogger'
      WHEN regexp_matches(generator, '^\s*https?://') THEN nullif(regexp_extract(generator, '://(?:www\.)?([^/?#\s]+)', 1), '')
      ELSE nullif(trim(regexp_replace(generator, '(?is)(\s+[-–—|(]|[;,]|\s+https?:|[\s/]+\(?(v\.?|version\s*)?\d|-v?\d+\.).*', '')), '')
 END;

@@ -3,4 +3,4 @@ SELECT vocabulary, name, sites_after AS sites, adopted, newly_seen, joined
 FROM changes JOIN (SELECT DISTINCT vocabulary, name FROM vocabularies) USING (vocabulary)
 ANTI JOIN (FROM adoption WHERE run < $run) USING (vocabulary)
 WHERE run = $run
-ORDER BY sites DESC, vocabulary
+ORDER BY sites DESC, name = vocabulary, vocabulary

@@ -84,9 +84,9 @@ def test_twenty_adopters_in_two_hundred_lead_with_their_platform(folder):
     adopters = homes(20, lambda n: [ATOM, DC, PODCAST]) | homes(
         15, lambda n: [ATOM, DC, PODCAST], generator="Hugo 1.2"
     )
-    words = opening(edition(folder, USUAL, homes(210, lambda n: [ATOM]) | USUAL | adopters))
+    words = opening(edition(folder, USUAL, homes(250, lambda n: [ATOM]) | USUAL | adopters))
     assert words.startswith("Podcasting 2.0 rose by 10.0 points, like for like")
-    assert "its share went from 0.0% to 9.5%." in words
+    assert "its share of all measured sites went from 0.0% to 8.0%." in words
     assert "of the 200 sites compared, it gained 20 sites and lost none" in words
     assert "site0.org, site1.org, site10.org and 17 others; 15 of them are on Hugo." in words
 
@@ -117,6 +117,14 @@ def test_a_vocabulary_that_rose_in_the_month_has_its_year_in_the_same_paragraph(
     assert paragraph.endswith("others. Counted from January 2027, it rose by 50.0 points.")
 
 
+def test_a_fall_that_rests_on_documents_not_asked_for_again_says_so(folder):
+    feeds = {f"http://site{n}.org/feed": having(DC) for n in range(8)}
+    words = opening(edition(folder, homes(9, lambda n: []) | feeds, homes(9, lambda n: [])))
+    assert (
+        "5 others. On each of them, only one of the two runs asked for the documents that have it." in words
+    )
+
+
 def test_a_rise_and_a_fall_share_the_headline(folder):
     page = edition(folder, USUAL, USUAL | homes(20, lambda n: [ATOM, *[PODCAST] * (n < 10)]))
     assert text_of(page, "//h1") == "Dublin Core fell and Podcasting 2.0 rose, like for like"
@@ -134,7 +142,7 @@ def test_a_rise_and_a_fall_share_the_headline(folder):
             ["Dublin Core and Atom share the lead, each on 5 sites (100.0%)."],
         ),
         ([homes(5, lambda n: [ATOM])] * 2, ["no site gained or lost a vocabulary", "too few sites to tell"]),
-        ([homes(5, lambda n: [])], ["No vocabulary was found on 5 sites"]),
+        ([homes(5, lambda n: [])], ["No vocabulary was found on the 5 sites measured"]),
         ([homes(1, lambda n: [ATOM]), {"http://site0.org/": FAILED}], ["No site could be measured"]),
         ([homes(1, lambda n: [ATOM]), {"http://b.org/": having(ATOM)}], ["nothing can be compared"]),
     ],

@@ -110,6 +110,7 @@ def test_the_platform_is_the_generator_without_its_version(folder):
         "Jekyll v4.3.2": "Jekyll",
         "Microsoft Word 15 (filtered)": "Microsoft Word",
         "https://www.podbean.com/?v=5.5": "podbean.com",
+        "http://www.movabletype.org/?v=3.2": "Movable Type",
         "11ty": "11ty",
     }
     after = {f"http://site{n}.org/": having(V, generator=text) for n, text in enumerate(generators)}
