@@ -83,7 +83,7 @@ class Links:
                 continue
             ordinary = kind in _ORDINARY
             lowered = href.lower()
-            if ordinary and (kind == "media" or ("." in href and _is_media(lowered))):
+            if ordinary and (kind == "media" or ("." in href and is_media(lowered))):
                 if not self.wants_media:
                     continue
                 kind = "media"
@@ -131,7 +131,7 @@ class Links:
         return path + mark + quote(raw, safe=bytes(range(0x20, 0x7F)))
 
 
-def _is_media(href: str) -> bool:
+def is_media(href: str) -> bool:
     """By the extension in an href, which is in lower case."""
     path = href.partition("?")[0].partition("#")[0] if "?" in href or "#" in href else href
     stem, _, extension = path.rpartition(".")

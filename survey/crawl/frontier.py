@@ -33,12 +33,12 @@ class Frontier:
         """The URLs that were chosen, or still may be."""
         return self.chosen.union(self._waiting)
 
-    def offer(self, leads: Iterable[Lead]) -> None:
+    def offer(self, leads: Iterable[Lead], *, from_root: bool = False) -> None:
         pool = self._waiting
         changed = False
         for lead in leads:
             if lead.url not in self.chosen:
-                appetite, branch = branch_of(lead.url, lead.found_by, self.language)
+                appetite, branch = branch_of(lead.url, lead.found_by, self.language, from_root=from_root)
                 if lead.url not in pool or appetite.first_due < pool[lead.url].appetite.first_due:
                     pool[lead.url] = _Candidate(branch, appetite, lead)
                     changed = True

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from survey.analysis.links import is_media
 from survey.crawl.abroad import OWN_KINDS, Abroad
 from survey.crawl.clock import in_step
 from survey.crawl.connections import NoResponse
@@ -37,6 +38,7 @@ class SiteCrawl:
         self._robots: dict[str, Robots] = {}  # of the origins where the roots arrived
         self._digests: set[int] = set()
         self._disallowed = 0
+        self._settling = True
         # Hashes of the last page's links. Menus repeat, and offering a link again changes nothing.
         self._offered = array("q")
 
@@ -68,6 +70,8 @@ class SiteCrawl:
             self._offer(source, sitemaps, announces=self._visitor.settings.unit == "host")
         for document in settled:
             self._learn(document)
+        self._settling = False
+        del self._offered[:]  # a root's link that found no room may find some as an ordinary page
 
     async def _follow(self, first: Lead) -> None:
         lead, trail = first, list[str]()
@@ -76,7 +80,7 @@ class SiteCrawl:
             lead = Lead(target, "redirect", lead.url)
             if not self._job.scope.holds(target, first.found_by):
                 return await self._leave(lead, first)
-            if not self._frontier.budget:
+            if not self._frontier.budget or is_media(target.lower()):
                 return None
             self._frontier.claim(target)
         return None
@@ -140,7 +144,7 @@ class SiteCrawl:
             elif abroad.follows_links and abroad.add_outward(Lead(url, kind, source)):
                 kept.add(url)
         del self._offered[1000:]
-        frontier.offer(leads)
+        frontier.offer(leads, from_root=self._settling)
         kept |= frontier.known()
         return tuple([link for link in links if link.target in kept])
 

@@ -34,6 +34,7 @@ _PAGE = Appetite(1, 0, 1)
 _APPETITES = {
     **_ANNOUNCED,
     "page": _PAGE,
+    "front": Appetite(1, 6, 2),  # a page that a root links to
     "translation": Appetite(1, 0, 12),
     "sequel": Appetite(1, 0, 12),
     "tool": Appetite(1, 0, 20),
@@ -75,13 +76,14 @@ def main_language(urls: Iterable[str]) -> str:
     return min(segments, key=lambda segment: (-segments[segment], segment), default="")
 
 
-def branch_of(url: str, found_by: FoundBy, language: str) -> tuple[Appetite, Branch]:
+def branch_of(url: str, found_by: FoundBy, language: str, *, from_root: bool) -> tuple[Appetite, Branch]:
     """A URL's place in a tree: kind of file, section, subsection, shape of the rest, and the URL itself."""
     whole = _local(url)
     kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
     if spoken := _LANGUAGE.match(whole):
         whole = whole[spoken.end() :]
         kind = "translation" if kind == "page" and spoken[0] != language else kind
+    kind = "front" if from_root and kind == "page" else kind
     path, _, query = whole.partition("?")
     _, section, subsection, rest = (*path.split("/", 3), "", "", "")[:4]
     shape = f"{rest.count('/')}{query and _QUERY_VALUE.sub('', query)}" if rest or query else ""

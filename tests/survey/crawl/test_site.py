@@ -83,6 +83,19 @@ def test_five_hundred_of_a_kind_leave_the_budget_for_the_rest(web, folder, trap)
     assert survey(folder, site, pages_per_site=25).namespaces(site) == {"urn:a", "urn:b"}
 
 
+def test_a_roots_own_few_links_are_not_starved_by_deeper_ones(web, folder):
+    articles = [f"/articles/{n}.html" for n in range(9)]
+    deeper = [f"/{first}{second}/" for first in "bcgjq" for second in "bcgjq"]
+    site = web.site("a", {"/": page(*articles), "*": lambda request: page(*deeper, body=request.target)})
+    survey(folder, site, pages_per_site=17)
+    assert set(articles) < set(site.pages_asked)
+
+
+def test_a_redirect_to_a_bitmap_is_not_followed(web, folder):
+    site = web.site("a", {"/": page("/photo"), "/photo": redirect("/photo.JPG")})
+    assert survey(folder, site).outcomes(site) == {"/": "analysed", "/photo": "redirected"}
+
+
 def test_translations_wait_for_the_sites_main_language(web, folder):
     paths = [f"/{language}/{name}" for language in ("de", "fr", "pt-br", "en") for name in "abcdefgh"]
     site = web.site("a", {"/": page(*paths, "/en/more"), "*": distinct})
