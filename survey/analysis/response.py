@@ -68,7 +68,7 @@ def _read(capture: Capture, findings: Findings) -> Reading:
 def _redirect(capture: Capture) -> Reading:
     location = _url_header(capture, "location")
     if not location:
-        return Reading("failed", f"{_status_line(capture)} without a Location")
+        return Reading("failed", f"{_status_line(capture)}, with no document and no Location")
     if target := resolve(capture.url, location):
         return _redirected(target, _status_line(capture))
     return Reading("failed", fact(f"its Location is not an http(s) URL: {location}"))
