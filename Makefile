@@ -10,7 +10,7 @@ demo: .venv/.base
 	$(BIN)/nssurvey demo
 
 test: .venv/.test .venv/duckdb-1
-	$(BIN)/pytest -n 3 --dist loadgroup
+	$(BIN)/pytest -n 3
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -15,8 +15,8 @@ FILE = Path("nssurvey.toml")
 # Listed, because importing every command to ask it would take seconds. A test keeps the list true.
 OPTIONS = (
     "accept-incomplete", "all", "cluster", "column", "contact", "cron", "cross-links", "data", "delay",
-    "discover", "file", "format", "handle-proxy", "months", "namespace", "namespaces", "network",
-    "off-site", "output", "pages-per-site", "parents", "plan", "replace", "rows", "run", "seeds", "site",
+    "discover", "file", "format", "handle-proxy", "lookup", "months", "namespace", "namespaces", "network",
+    "off-site", "output", "pages-per-site", "parents", "plan", "port", "replace", "rows", "run", "seeds", "site",
     "text-as-attributes", "timeout", "unit", "watch", "with-files", "workers",
 )  # fmt: skip
 

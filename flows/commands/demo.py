@@ -9,8 +9,8 @@ from cyclopts import Parameter, validators
 
 from flows.commands.options import Watch
 from flows.demo.story import MONTHS
-from flows.output import notify
-from flows.stopping import Stopped, stoppable
+from flows.engine.stopping import Stopped, stoppable
+from flows.terminal.output import notify
 from survey.store.folder import DataFolder
 
 # `data` in the environment or in nssurvey.toml is where the real runs go, even if none is there yet.

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from flows.commands.options import DATA, Data
-from flows.output import notify
+from flows.terminal.output import notify
 from survey.store.folder import DataFolder
 
 Run = Annotated[str | None, Parameter(help="The run to export. The default is the latest.")]

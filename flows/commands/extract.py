@@ -11,7 +11,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from flows.commands.options import DATA, Data, Format
-from flows.output import print_rows
+from flows.terminal.output import print_rows
 from survey.errors import SurveyError
 from survey.export.destination import file_destination
 from survey.export.table.cells import Parents

@@ -9,8 +9,8 @@ from cyclopts import Parameter
 from rich.console import Console
 from rich.progress import Progress
 
-from flows.cells import visible
 from flows.commands.options import DATA, Data, Watch
+from flows.terminal.cells import visible
 from reports.watch import check_watch_list
 from survey.importing.run import Imported, import_run
 from survey.seeds import read_seeds

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from flows.commands.inspect_text import print_readable
 from flows.commands.options import DATA, Data, Format
-from flows.output import print_rows
+from flows.terminal.output import print_rows
 from survey.analysis.files import LOCAL_ORIGIN, capture_of
 from survey.analysis.limits import encodable
 from survey.analysis.response import read

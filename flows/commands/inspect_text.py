@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from flows.cells import visible
+from flows.terminal.cells import visible
 
 Row = dict[str, Any]
 

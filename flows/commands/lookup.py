@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from flows.commands.options import DATA, Data, Watch
-from flows.output import print_rows
+from flows.terminal.output import print_rows
 from reports.publish import publish
 from reports.watch import check_watch_list
 from survey.catalog.findings import Finding

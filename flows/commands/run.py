@@ -6,13 +6,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.admission import admit, default_run, lacks_only_report
-from flows.once import report_only, survey_once
-from flows.output import notify
-from flows.plan import check_disk, plan_lines, suggest_unit
-from flows.stopping import Stopped, stoppable
-from flows.survey_options import Options
-from flows.workers import cores
+from flows.engine.stopping import Stopped, stoppable
+from flows.engine.workers import cores
+from flows.run.admission import admit, default_run, lacks_only_report
+from flows.run.once import report_only, survey_once
+from flows.run.options import Options
+from flows.run.plan import check_disk, plan_lines, suggest_unit
+from flows.terminal.output import notify
 from survey.crawl.estimate import estimate
 from survey.errors import SurveyError
 from survey.store.folder import run_date

@@ -4,11 +4,11 @@ import time
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
-from flows.cadence import Cadence
-from flows.output import notify
-from flows.server import prefect_server
-from flows.stopping import Stopped, stoppable
-from flows.survey_options import Options
+from flows.engine.server import prefect_server
+from flows.engine.stopping import Stopped, stoppable
+from flows.run.options import Options
+from flows.schedule.cadence import Cadence
+from flows.terminal.output import notify
 
 _RESTART_PAUSE = 10  # seconds
 
@@ -38,7 +38,9 @@ def command(
         with stoppable():
             while True:
                 with prefect_server(options.folder, scheduling=True, port=port) as server:
-                    from flows.scheduler import Scheduler  # only now is Prefect told to send no telemetry
+                    from flows.schedule.scheduler import (
+                        Scheduler,  # only now is Prefect told to send no telemetry
+                    )
 
                     scheduler = scheduler or Scheduler(options, cadence, lookup)
                     scheduler.serve(server)

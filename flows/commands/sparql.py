@@ -3,8 +3,8 @@
 import sys
 
 from flows.commands.options import DATA, Data, Format
-from flows.output import notify, print_rows
-from flows.queries import QueryFile, read_query
+from flows.terminal.output import notify, print_rows
+from flows.terminal.queries import QueryFile, read_query
 from survey.errors import SurveyError
 from survey.export.rdf.sparql import answer
 from survey.store.folder import DataFolder

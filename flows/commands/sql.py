@@ -6,8 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from flows.commands.options import DATA, Data, Format
-from flows.output import notify
-from flows.queries import QueryFile, print_sql, read_query
+from flows.terminal.output import notify
+from flows.terminal.queries import QueryFile, print_sql, read_query
 from survey.store.folder import DataFolder
 from survey.store.query import NAMES, names_in, open_tables
 from survey.store.readonly import confine
@@ -37,7 +37,7 @@ def command(
     with open_tables(folder, run, set(NAMES) if script is None else names_in(script), notify) as db:
         confine(db)
         if script is None:
-            from flows.prompt import converse
+            from flows.terminal.prompt import converse
 
             converse(db, folder, format)
         else:

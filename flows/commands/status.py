@@ -8,9 +8,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from flows.commands.options import DATA, Data, Format
-from flows.output import notify, print_rows
-from flows.status import RUN_COLUMNS, SITE_COLUMNS, sealed_rows, unfinished_run
-from flows.table import table_text
+from flows.status.runs import RUN_COLUMNS, SITE_COLUMNS, sealed_rows, unfinished_run
+from flows.terminal.output import notify, print_rows
+from flows.terminal.table import table_text
 from survey.store.folder import DataFolder
 
 # In the environment and in nssurvey.toml, `watch` is the report's list of vocabularies.

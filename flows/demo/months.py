@@ -8,12 +8,11 @@ from flows.demo.clearing import clear_invented
 from flows.demo.server import serving
 from flows.demo.story import MONTHS, run_of
 from flows.demo.web import InventedWeb
-from flows.output import notify
-from flows.server import prefect_server
-from flows.survey import run_survey
+from flows.engine.server import prefect_server
+from flows.run.flow import run_survey
+from flows.terminal.output import notify
 from reports.publish import publish
-from reports.watch import watched
-from survey.catalog import load_catalog
+from reports.watch import check_watch_list
 from survey.crawl.progress import running
 from survey.crawl.work import Work
 from survey.settings import Settings
@@ -25,7 +24,7 @@ _SETTINGS = Settings(delay=0.01, network=("127.0.0.0/8",))
 
 def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path:
     """Survey the story's last `months`, and return the report's front page."""
-    watched(load_catalog(folder), watch)  # a mistake in it is better told now than in a minute
+    check_watch_list(folder, watch)
     # Nothing leaves this machine, and a real Prefect server is not told of invented runs.
     os.environ["no_proxy"] = "*"
     os.environ.pop("PREFECT_API_URL", None)

@@ -81,6 +81,10 @@ class DataFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the folder's only writer. The lock dies with the process, so none is ever stale."""
+        if "?" in str(self.root.resolve()):
+            raise SurveyError(
+                f"DuckDB cannot write below a name with a ? in it, as in {self.root.resolve()}."
+            )
         self.root.mkdir(parents=True, exist_ok=True)
         with (self.root / ".lock").open("a") as lock:
             try:

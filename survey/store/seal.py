@@ -1,5 +1,6 @@
 """Sealing: a run's parts become its snapshot."""
 
+import glob
 import shutil
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -65,9 +66,9 @@ def _write_sites(sites: Sequence[Site], scratch: Path) -> Path:
 def _fill(db: duckdb.DuckDBPyConnection, run: Run, sites: Path, parts: Sequence[Path]) -> None:
     variables = {
         "run": literal(run.run),
-        "sites": literal(sites),
+        "sites": _exactly(sites),
         # DuckDB wants at least one file; no line of this one is a document.
-        "parts": f"[{', '.join(map(literal, parts or [sites]))}]",
+        "parts": f"[{', '.join(map(_exactly, parts or [sites]))}]",
         "line_limit": max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
     }
     for name, value in variables.items():
@@ -86,6 +87,10 @@ def _fill(db: duckdb.DuckDBPyConnection, run: Run, sites: Path, parts: Sequence[
         run.invented,
     )
     db.execute(f"INSERT INTO runs VALUES ({', '.join(literal(str(value)) for value in row)})")
+
+
+def _exactly(path: Path) -> str:
+    return literal(glob.escape(str(path)))  # DuckDB reads a file name as a pattern
 
 
 def _longest_line(part: Path) -> int:

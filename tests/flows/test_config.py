@@ -26,7 +26,7 @@ def test_the_command_line_beats_the_environment_and_that_beats_the_file(tmp_path
     monkeypatch.setenv("NSSURVEY_DELAY", "4")
     monkeypatch.setenv("NSSURVEY_OFF_SITE", "5")
     _, bound, _ = app.parse_args(["run", "--off-site", "6"])
-    settings = bound.arguments["settings"]
+    settings = bound.arguments["options"].settings
     assert (settings.pages_per_site, settings.delay, settings.off_site) == (2, 4, 6)
     assert (bound.arguments["run"], settings.network) == ("2020-02", ("10.0.0.0/8",))
 

@@ -6,7 +6,7 @@ import time
 import httpx
 import pytest
 
-from flows.server import prefect_server
+from flows.engine.server import prefect_server
 from survey.store.folder import DataFolder
 
 

@@ -9,8 +9,8 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from flows.prompt import SqlCompleter, converse
-from flows.queries import print_sql, read_query
+from flows.terminal.prompt import SqlCompleter, converse
+from flows.terminal.queries import print_sql, read_query
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from survey.store.query import NAMES, open_tables

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from flows.admission import admit
+from flows.run.admission import admit
 from survey.crawl.progress import SiteProgress, Tally, running
 from survey.records import Site
 from survey.settings import Settings

@@ -46,7 +46,8 @@ def test_duckdb_1_opens_a_snapshot_and_the_history(folder):
     script = """
 import duckdb, sys
 assert duckdb.__version__.startswith("1.")
-for path, query in zip(sys.argv[1:], ["SELECT namespace FROM observations", "SELECT vocabulary FROM adoption"]):
+queries = ["SELECT namespace FROM observations", "SELECT vocabulary FROM adoption"]
+for path, query in zip(sys.argv[1:], queries):
     db = duckdb.connect(path, read_only=True)
     for (table,) in db.sql("SHOW TABLES").fetchall():
         db.sql(f"SELECT COLUMNS(*)::VARCHAR FROM {table}").fetchall()

@@ -3,6 +3,7 @@ import pytest
 
 from survey.errors import SurveyError
 from survey.records import Document, Link, Reading, Site, Statement, Term
+from survey.store.folder import DataFolder
 from survey.store.snapshots import attach_all, connect
 from tests.support.runs import having, seal_documents, seal_readings
 
@@ -91,3 +92,11 @@ def test_a_damaged_snapshot_is_named(folder):
     folder.snapshot("2027-02").write_bytes(b"not a database" * 1000)
     with pytest.raises(SurveyError, match=r"2027-02\.duckdb cannot be read"):
         attach_all(connect(), folder, folder.sealed_runs())
+
+
+def test_a_folder_may_have_any_name_but_one_with_a_question_mark(tmp_path):
+    seal_readings(DataFolder(tmp_path / "it's a"), "2027-01", {"http://neighbour/": having()})
+    snapshot = seal_readings(DataFolder(tmp_path / "it's [a]"), "2027-01", {"http://a/": having()})
+    assert rows(snapshot, "SELECT url FROM documents") == [("http://a/",)]
+    with pytest.raises(SurveyError, match=r"with a \? in it"), DataFolder(tmp_path / "a?").locked():
+        pass

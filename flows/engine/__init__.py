@@ -1,0 +1,1 @@
+"""What a survey runs on: the Prefect server, its tasks, and worker processes or a cluster."""

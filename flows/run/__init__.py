@@ -1,0 +1,1 @@
+"""One survey, from choosing the run to its report."""

@@ -1,0 +1,45 @@
+"""From a crawl to its snapshot and report, in steps that the same command can take up after a kill."""
+
+from collections.abc import Sequence
+
+from flows.run.admission import report_mark
+from flows.run.replacement import Replacing
+from flows.terminal.output import notify
+from reports.publish import publish
+from survey.crawl.finish import finish
+from survey.crawl.shard import Shard, crawl_shard
+from survey.crawl.stages import crawl
+from survey.crawl.work import Work
+from survey.errors import SurveyError
+from survey.records import Site
+from survey.store.folder import DataFolder
+
+
+def seal(work: Work, sites: Sequence[Site], *, accept_incomplete: bool, to_report: bool) -> None:
+    if to_report:
+        report_mark(work.folder, work.name).touch()
+    finish(work, sites, accept_incomplete=accept_incomplete)
+    if isinstance(work.folder, Replacing):
+        work.folder.move_in()
+
+
+def report(folder: DataFolder, watch: Sequence[str]) -> None:
+    publish(folder, watch)
+    for run in folder.sealed_runs():
+        report_mark(folder, run).unlink(missing_ok=True)
+
+
+def close_earlier_runs(folder: DataFolder, run: str) -> None:
+    """Seal what unfinished earlier runs had measured, without a further request."""
+    for earlier in (Work(folder, name) for name in folder.unfinished_runs() if name < run):
+        try:
+            finish(earlier, crawl(earlier, 1, _one_by_one, closing=True), accept_incomplete=True)
+        except SurveyError as error:  # the month that is due comes first
+            notify(f"The unfinished run {earlier.name} could not be sealed: {error}")
+        else:
+            notify(f"Run {earlier.name} was unfinished: what it had measured is now sealed.")
+
+
+def _one_by_one(shards: Sequence[Shard]) -> None:
+    for shard in shards:
+        crawl_shard(shard)

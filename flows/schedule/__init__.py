@@ -1,0 +1,1 @@
+"""`nssurvey schedule`: a survey whenever one is owed."""

@@ -1,0 +1,1 @@
+"""How far a run is, for `nssurvey status` and for the progress bar."""

@@ -1,0 +1,104 @@
+"""Showing a run's progress while it goes on: on standard error, and in `site/status.html`."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from flows.status.runs import counts_and_time
+from flows.terminal.output import notify
+from reports.status import REFRESH_SECONDS, Phase, write_status
+from survey.crawl.progress import Standing, final_standing, running, standing_of
+from survey.crawl.work import Work
+from survey.store.folder import DataFolder
+
+_TICK = 0.5
+_SITES_PER_SECOND = 5000  # a larger run is looked at less often, to leave the CPU to the crawl
+_SECONDS_BETWEEN_LINES = 300
+
+
+@contextmanager
+def showing_progress(work: Work) -> Iterator[None]:
+    """Wrap this around as much of a started run as possible: `status` calls it running only meanwhile."""
+    standing = standing_of(work)
+    if standing is None:  # sealed already
+        yield
+        return
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=None),
+        TextColumn("{task.fields[counts]}", markup=False),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    )
+    display = _Display(work, standing, bar)
+    ended = threading.Event()
+    thread = threading.Thread(target=display.follow, args=(ended,), name="progress", daemon=True)
+    phase: Phase = "stopped"
+    with running(work), nullcontext() if bar.disable else bar:
+        thread.start()
+        try:
+            yield
+            phase = "finished"
+        finally:
+            ended.set()
+            thread.join()
+            display.close(phase)
+
+
+class _Display:
+    def __init__(self, work: Work, standing: Standing, bar: Progress) -> None:
+        self._work = work
+        self._invented = work.run().invented
+        self._standing = standing
+        self._bar = bar
+        self._task = bar.add_task(standing.run, total=1, counts="")
+        self._logged_stage = ""
+        self._line_due = self._page_due = 0.0
+
+    def follow(self, ended: threading.Event) -> None:
+        while True:
+            self._tell()
+            if time.monotonic() >= self._page_due:
+                self._write_page("running")
+            if ended.wait(max(_TICK, len(self._standing.sites) / _SITES_PER_SECOND)):
+                return
+            self._look()
+
+    def close(self, phase: Phase) -> None:
+        folder, run = DataFolder(self._work.folder.root), self._work.name
+        if phase == "finished" and not self._work.started:
+            self._standing = final_standing(folder, run)
+        else:
+            self._look()
+        self._write_page(phase)
+
+    def _look(self) -> None:
+        self._standing = standing_of(self._work) or replace(
+            self._standing, stage="reporting", seconds_left=None
+        )
+
+    def _write_page(self, phase: Phase) -> None:
+        self._page_due = time.monotonic() + REFRESH_SECONDS
+        # A page that cannot be written must not cost a month, nor hide why the run itself stopped.
+        with suppress(OSError):
+            write_status(self._work.folder.site, self._standing, phase, invented=self._invented)
+
+    def _tell(self) -> None:
+        standing = self._standing
+        title, counts = f"{standing.run} {standing.stage}", counts_and_time(standing)
+        if not self._bar.disable:
+            self._bar.update(
+                self._task, description=title, completed=standing.completed, counts=counts, refresh=True
+            )
+        elif standing.stage != self._logged_stage or time.monotonic() >= self._line_due:
+            self._logged_stage, self._line_due = standing.stage, time.monotonic() + _SECONDS_BETWEEN_LINES
+            notify(f"{title}: {counts}")

@@ -1,0 +1,1 @@
+"""What commands print and read: tables, CSV, JSON and the SQL prompt."""

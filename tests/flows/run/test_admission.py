@@ -1,0 +1,73 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import msgspec
+import pytest
+
+from flows.run.admission import admit, default_run, unfinished
+from flows.run.plan import suggest_unit
+from survey.crawl.finish import finish
+from survey.crawl.stages import crawl
+from survey.errors import SurveyError
+from survey.records import Site
+from survey.settings import Settings
+from tests.support.crawling import Snapshot, in_threads, start, survey
+from tests.support.web import xml
+
+RUN = "2027-01"
+
+
+@pytest.mark.parametrize(
+    ("started", "now", "run"),
+    [
+        ("2027-01-31 23:50", "2027-02-01 08:00", "2027-01"),
+        ("2027-01-01 03:00", "2027-02-01 03:00", "2027-02"),
+        ("2027-02-01 02:00", "2027-02-01 03:00", "2027-02"),
+    ],
+)
+def test_a_run_that_the_month_turned_on_keeps_its_name(folder, web, started, now, run):
+    started, now = (datetime.fromisoformat(time).replace(tzinfo=UTC) for time in (started, now))
+    work = start(folder, web.site("a"))
+    work.write("run", msgspec.structs.replace(work.run(), started_at=started))
+    assert default_run(folder, now) == run
+
+
+def test_changed_seeds_or_settings_are_named_and_need_replace(folder, web):
+    work = start(folder, web.site("a"), web.site("b"))
+    settings, sites = work.settings(), work.seeds()
+    assert admit(folder, RUN, settings, sites, replace=False) == work
+    with pytest.raises(SurveyError, match=r"--pages-per-site 50 \(now 9\).*--replace"):
+        admit(folder, RUN, replace(settings, pages_per_site=9), sites, replace=False)
+    with pytest.raises(SurveyError, match=r"other seeds.*b\.localhost.*--replace"):
+        admit(folder, RUN, settings, sites[:1], replace=False)
+    assert admit(folder, RUN, settings, sites[:1], replace=True).seeds() == sites[:1]
+    assert list(folder.root.glob(f"replaced/*/work/{RUN}/seeds.json"))
+
+
+def test_work_that_a_kill_left_beside_its_snapshot_is_not_crawled_again(folder, web):
+    work = start(folder, web.site("a"))
+    folder.snapshot(RUN).parent.mkdir()
+    folder.snapshot(RUN).touch()
+    with pytest.raises(SurveyError, match=r"already sealed.*--replace"):
+        admit(folder, RUN, work.settings(), work.seeds(), replace=False)
+    assert not work.started
+
+
+def test_a_replacement_that_was_sealed_just_before_a_kill_is_moved_in(folder, web):
+    site = web.site("a", {"/": xml("urn:old")})
+    survey(folder, site)
+    site["/"] = xml("urn:new")
+    settings = Settings(delay=0, network=("127.0.0.0/8",))
+    work = admit(folder, RUN, settings, [Site(site.name, (f"{site.url}/",))], replace=True)
+    finish(work, crawl(work, 1, in_threads))
+    assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:old"}
+    assert unfinished(folder, RUN) is None
+    assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:new"}
+
+
+@pytest.mark.parametrize(("feeds", "others", "suggested"), [(30, 10, True), (3, 0, False), (5, 100, False)])
+def test_unit_root_is_suggested_when_many_roots_share_a_host(capsys, feeds, others, suggested):
+    sites = [Site("feeds.example", tuple(f"https://feeds.example/{n}" for n in range(feeds)))]
+    sites += [Site(f"{n}.example", (f"https://{n}.example/",)) for n in range(others)]
+    suggest_unit(sites, Settings())
+    assert ("--unit root" in capsys.readouterr().err) == suggested
