@@ -16,8 +16,8 @@ FILE = Path("nssurvey.toml")
 OPTIONS = (
     "accept-incomplete", "all", "cluster", "column", "contact", "cron", "cross-links", "data", "delay",
     "discover", "file", "format", "handle-proxy", "lookup", "months", "namespace", "namespaces", "network",
-    "off-site", "output", "pages-per-site", "parents", "plan", "port", "replace", "rows", "run", "seeds", "site",
-    "text-as-attributes", "timeout", "unit", "watch", "with-files", "workers",
+    "off-site", "output", "pages-per-site", "parents", "plan", "port", "replace", "rows", "run", "seeds",
+    "site", "text-as-attributes", "timeout", "unit", "watch", "with-files", "workers",
 )  # fmt: skip
 
 
