@@ -39,7 +39,7 @@ def dask_workers(address: str, work: Work, shards: int | None) -> Iterator[Worke
         except (OSError, ValueError, ImportError, RuntimeError) as error:
             raise SurveyError(
                 f"The Dask cluster at {address} cannot be used: {error}\n--cluster takes the address of a "
-                "scheduler, such as tcp://10.0.0.5:8786, whose workers have nssurvey[cluster] installed."
+                "scheduler, such as tcp://10.0.0.5:8786, whose workers have nssurvey and its cluster extra."
             ) from error
         if blind := sorted(worker for worker, sees in seeing.items() if not sees):
             raise SurveyError(

@@ -57,7 +57,7 @@ class Options:
                 f"--cluster takes an address such as tcp://10.0.0.5:8786, not {self.cluster!r}."
             )
         if self.cluster and not find_spec("prefect_dask"):
-            raise SurveyError("--cluster needs Dask: install nssurvey with its extra, as nssurvey[cluster].")
+            raise SurveyError("--cluster needs Dask: run pip install '.[cluster]' in nssurvey's checkout.")
         sites = read_seeds(self.seeds, self.settings.unit)
         network_for(self.settings, sites)
         check_watch_list(self.folder, self.watch)

@@ -48,15 +48,15 @@ class Robots:
     rules: tuple[Rule, ...] = ()  # §2.2.2: the longest first, and `Allow` before an equal `Disallow`
     crawl_delay: float = 0
     sitemaps: tuple[str, ...] = ()
+    # A disallowed path starts with one of the first or holds one of the second. Most paths do neither.
     _starts: tuple[str, ...] = ()
+    _pieces: tuple[str, ...] = ()
 
     def allows(self, url: str) -> bool:
-        if not self._starts:
-            return True
         path = _comparable(url[url.index("/", 8) :])
-        if not path.startswith(self._starts) or path == "/robots.txt":
+        if not (path.startswith(self._starts) or any(map(path.__contains__, self._pieces))):
             return True
-        return next((rule.allow for rule in self.rules if rule.matches(path)), True)
+        return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)
 
 
 def parse_robots(text: str, token: str = TOKEN) -> Robots:
@@ -92,8 +92,10 @@ def parse_robots(text: str, token: str = TOKEN) -> Robots:
         previous = field
     agent = token if token in rules else "*"
     ours = tuple(sorted(rules.get(agent, ()), reverse=True))
-    starts = tuple({rule.start for rule in ours if not rule.allow})
-    return Robots(ours, delays.get(agent, 0), tuple(sitemaps), starts)
+    barring = [rule for rule in ours if not rule.allow]
+    starts = {rule.start for rule in barring if not any(rule.pieces)}
+    pieces = {max(rule.start, *rule.pieces, key=len) for rule in barring if any(rule.pieces)}
+    return Robots(ours, delays.get(agent, 0), tuple(sitemaps), tuple(starts), tuple(pieces))
 
 
 def _rule(pattern: str, *, allow: bool) -> Rule:

@@ -5,6 +5,9 @@ Quick tests clear most pages of all three. They may suspect a harmless page, whi
 """
 
 import re
+import signal
+import subprocess
+import sys
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import cast
@@ -12,9 +15,10 @@ from typing import cast
 from lxml import etree
 
 from survey.analysis import search
-from survey.analysis.limits import MAX_ATTRIBUTES, MAX_DEPTH, MAX_HTML_ELEMENTS, require_within
+from survey.analysis.limits import MAX_ATTRIBUTES, MAX_DEPTH, MAX_HTML_ELEMENTS, OverLimit, require_within
 
 _MANY_TAGS = 16_000  # fewer are cheap to parse however they nest
+_TRIAL_TAGS = 50_000
 _MANY_BYTES = 1024 * 1024
 _STRETCH = 8192  # a tag of this many bytes is cheap to parse whatever it holds
 _COPIED_BYTES = 100_000_000  # of memory, for the copies of formatting elements
@@ -65,6 +69,8 @@ def made_safe(text: bytes, lowered: bytes) -> bytes:
         text = _FORMATTING_START.sub(b"<br " + _MARK, text)
     if tags > _MANY_TAGS or len(text) > _MANY_BYTES or _may_have_a_huge_tag(lowered):
         _measure(text)
+    if tags > _TRIAL_TAGS:
+        _try_apart(text)
     return text
 
 
@@ -108,6 +114,23 @@ def _measure(text: bytes) -> None:
     for at in range(0, len(text), _STRETCH * 4):
         parser.feed(text[at : at + _STRETCH * 4])
     parser.close()
+
+
+def _try_apart(text: bytes) -> None:
+    """Misplaced end tags nest more deeply for lexbor than for libxml2. A second process can be stopped."""
+    seconds = 2 + len(text) // (16 * _MANY_BYTES)
+    trial = subprocess.run([sys.executable, "-Pc", _TRIAL, str(seconds)], input=text, capture_output=True)
+    if trial.returncode == -signal.SIGPROF:
+        raise OverLimit(f"its markup is so tangled that parsing it takes over {seconds} s")
+
+
+_TRIAL = """
+import signal, sys
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+text = sys.stdin.buffer.read()
+signal.setitimer(signal.ITIMER_PROF, int(sys.argv[1]))  # CPU time, so that a busy machine judges alike
+LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+"""
 
 
 class _Shape:

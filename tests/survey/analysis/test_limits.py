@@ -11,6 +11,7 @@ REFUSED = {
     "nested XML": ("<svg>" * MANY + "</svg>" * MANY, "nested elements"),
     "nested broken XML": ("<rss>&" + "<a>" * MANY, "nested elements"),
     "nested HTML": ("<html>" + "<div>" * MANY, "nested elements"),
+    "HTML nested by misplaced end tags": ("<html>" + "<x><p></x></p>" * 3 * MANY, "tangled"),
     "nested JSON": ('{"@context": "urn:a", "a": ' + "[" * MANY, "nested JSON"),
     "declarations": ("<a " + " ".join(f'xmlns:p{n}="urn:{n}"' for n in range(MANY)) + "/>", "declarations"),
     "attributes": ("<html " + " ".join(f"a{n}=1" for n in range(MANY)) + ">", "attributes"),
