@@ -69,9 +69,9 @@ def against_scrapy(pages: Path, scratch: Path, sites: int = 1000) -> dict[str, f
 
 
 def against_the_floor(pages: Path, scratch: Path, sites: int = 2000) -> dict[str, float]:
-    """At the default delay, so it takes 26 minutes."""
+    """At the default delay, so it takes ten minutes."""
     with serving(pages) as server:
-        log, _ = _survey(server, scratch / "data", sites, delay=30)
+        log, _ = _survey(server, scratch / "data", sites, delay=30, pages=20)
     floor = (max(log.requests.values()) - 1) * (30 + LATENCY)
     return {
         "seconds": log.seconds,

@@ -67,7 +67,7 @@ class _Sites:
         self.asked_at: dict[bytes, float] = {}
 
     def answer(self, request: bytes) -> bytes:
-        path, host = request.split(b" ", 2)[1], request.partition(b"\r\nHost: ")[2].partition(b"\r")[0]
+        path, host = request.split(b" ", 2)[1], request.split(b"\r\nHost: ")[1].partition(b"\r")[0]
         log, now = self.log, time.time()
         log.first, log.last = min(log.first, now), now
         log.shortest_gap = min(log.shortest_gap, now - self.asked_at.get(host, -math.inf))

@@ -5,6 +5,7 @@ import os
 import socket
 import ssl
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
@@ -13,6 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from httpx_aiohttp import AiohttpTransport
 
 from survey.crawl.network import Network, is_public, look_up, port_of, written_addresses
+from survey.crawl.robots import TOKEN
 from survey.errors import SurveyError
 from survey.records import Outcome, Reading
 from survey.urls import authority_of, host_of, origin_of
@@ -36,8 +38,14 @@ class NoResponse(Exception):
 class Connections(AbstractResolver):
     """Hands out transports that can reach only the allowed network."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, contact: str | None) -> None:
         self._network = network
+        reach = f"; +{contact}" if contact else ""
+        self._headers = {
+            "User-Agent": f"{TOKEN}/{version('nssurvey')} (XML namespace survey{reach})",
+            "Accept": "text/html, application/xhtml+xml, application/xml;q=0.9, */*;q=0.8",
+            "Accept-Encoding": "gzip",
+        }
         self._proxies = getproxies_environment()
         self._addresses: dict[str, list[str]] = {}
         self._routes: dict[str, tuple[AiohttpTransport, bool]] = {}
@@ -127,6 +135,7 @@ class Connections(AbstractResolver):
         )
         session = aiohttp.ClientSession(
             connector=connector,
+            headers=self._headers,
             cookie_jar=aiohttp.DummyCookieJar(),
             middlewares=[_ask_once],
             max_line_size=_HEADER_BYTES,
@@ -141,6 +150,13 @@ class Connections(AbstractResolver):
         for transport in self._transports.values():
             await transport.aclose()
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+def request_for(url: str) -> httpx.Request:
+    """Headers are left to aiohttp. Those of an httpx request would go out in lower case."""
+    request = httpx.Request("GET", url)
+    request.headers.clear()
+    return request
 
 
 async def _ask_once(

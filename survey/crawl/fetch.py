@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -15,8 +14,7 @@ from msgspec.structs import replace
 
 from survey.analysis.body import worth_reading
 from survey.crawl.clock import PatientClock
-from survey.crawl.connections import NoResponse
-from survey.crawl.robots import TOKEN
+from survey.crawl.connections import NoResponse, request_for
 from survey.records import Capture, Cut
 from survey.settings import Settings
 
@@ -25,22 +23,11 @@ _IN_MEMORY = 2**20  # the rest of a body waits on disk, so that many endless one
 _OUR_OWN_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE}
 
 
-def user_agent(contact: str | None) -> str:
-    return f"{TOKEN}/{version('nssurvey')} (XML namespace survey{f'; +{contact}' if contact else ''})"
-
-
 class Fetcher:
     def __init__(self, settings: Settings, clock: PatientClock, scratch: Path | None) -> None:
         self._timeout = settings.timeout
         self._clock = clock
         self._scratch = str(scratch) if scratch else None
-        self._headers = httpx.Headers(
-            {
-                "User-Agent": user_agent(settings.contact),
-                "Accept": "text/html, application/xhtml+xml, application/xml;q=0.9, */*;q=0.8",
-                "Accept-Encoding": "gzip",
-            }
-        )
 
     async def get(self, transport: httpx.AsyncBaseTransport, url: str, limit: int) -> Capture:
         """The response, cut short if need be. Raises NoResponse when not even its headers came.
@@ -53,9 +40,7 @@ class Fetcher:
         with SpooledTemporaryFile(_IN_MEMORY, dir=self._scratch) as body:
             try:
                 async with self._clock.timeout(self._timeout):
-                    response = await transport.handle_async_request(
-                        httpx.Request("GET", url, headers=self._headers)
-                    )
+                    response = await transport.handle_async_request(request_for(url))
                     try:
                         headers = (
                             (k.decode("latin-1").lower(), v.decode("latin-1"))

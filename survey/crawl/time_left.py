@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 
+from survey.crawl.allowance import requests_allowed
 from survey.crawl.estimate import politeness_floor
 from survey.crawl.notes import Orders
 from survey.crawl.politeness import Politeness
@@ -18,6 +19,7 @@ class TimeLeft:
         self._settings = settings
         self._politeness = politeness
         self._tally = tally
+        self._off_site = stage == "off-site"
         self._still_to_crawl = (settings.pages_per_site - 1) * settings.delay if stage == "settle" else 0
         self._planned: Counter[tuple[str, str]] = Counter()
         self._planned.update((errand.site, host_of(errand.lead.url)) for errand in orders.errands)
@@ -32,6 +34,9 @@ class TimeLeft:
             site = self._tally.sites.get(name)
             if site is None or site.state != "done":
                 requests[host] += max(0, planned - (site.pages if site else 0))
+        if self._off_site:  # what a host has no time for is not waited for
+            most = requests_allowed(self._settings, self._settings.delay)
+            requests = Counter({host: min(count, most) for host, count in requests.items()})
         waiting = politeness_floor(requests, self._settings, lambda host: self._politeness.host(host).delay)
         pages = self._pages() - self._pages_at_start
         working = requests.total() * (time.thread_time() - self._cpu_at_start) / pages if pages > 500 else 0

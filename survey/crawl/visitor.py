@@ -55,7 +55,7 @@ class Visitor:
     ) -> None:
         self.settings = settings
         self.politeness = Politeness(settings, clock, recorder.note, quiet_for)
-        self.connections = Connections(network)
+        self.connections = Connections(network, settings.contact)
         self.robots_files: dict[str, RobotsFile] = {}
         self.stopped: str | None = None  # why nothing more is to be requested
         self._recorder = recorder

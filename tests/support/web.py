@@ -15,7 +15,8 @@ class Request(NamedTuple):
     time: float
     host: str
     target: str
-    headers: dict
+    headers: dict  # by name in lower case
+    header_names: list  # as sent
 
 
 def page(*hrefs, head="", body=""):
@@ -148,7 +149,11 @@ class Web:
                 headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
                 site = self._sites.get(headers["host"], {})
                 request = Request(
-                    time.monotonic(), headers["host"].rpartition(":")[0], first.split()[0], headers
+                    time.monotonic(),
+                    headers["host"].rpartition(":")[0],
+                    first.split()[0],
+                    headers,
+                    [line.partition(":")[0] for line in lines],
                 )
                 self.log.append(request)
                 path = request.target.removeprefix(f"http://{headers['host']}")  # as sent to a proxy

@@ -187,6 +187,17 @@ def test_each_failure_is_recorded_with_its_cause(web, folder, monkeypatch, tmp_p
     assert run.rows("SELECT site FROM sites WHERE status <> 'unreachable'") == [(well.name,)]
 
 
+def test_header_names_are_sent_in_their_usual_case(web, folder):
+    survey(folder, web.site("a"))
+    assert sorted(web.log[0].header_names) == [
+        "Accept",
+        "Accept-Encoding",
+        "Connection",
+        "Host",
+        "User-Agent",
+    ]
+
+
 def test_a_passing_failure_is_tried_once_more(web, folder):
     site = web.site("a", {"/robots.txt": in_turn(reset, robots()), "/": in_turn(reply("", 502), page("/b"))})
     site["/b"] = reply("", 500)
