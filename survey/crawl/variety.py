@@ -48,8 +48,8 @@ _XML_ENDING = re.compile(
     r"|smil|svg|tei|ttl|wadl|wsdl|x3d|xbrl|xht|xhtml|xlf|xml|xsd|xsl|xslt|xspf)(?:z|\.gz)?$"
 )
 _XML_HINT = re.compile(
-    r"(?:/|=)(feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
-    r"(?:s|2|2\.0)?(?:\.php|\.aspx?)?/?(?:$|[&?])|\?(wsdl)$"
+    r"[/=?](feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
+    r"(?:s|2|2\.0)?(?:\.php|\.aspx?)?/?(?:$|[&?])"
 )
 # Pages that seldom hold or lead to anything new: the rest of a list, and forms or other views of a page.
 _DULL = re.compile(
@@ -62,6 +62,7 @@ _LANGUAGE = re.compile(
     r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
     r"|sr|sv|th|tr|uk|vi|zh)(?:[-_][a-z]{2}|-han[st])?(?![^/?])"
 )
+_PARTS = re.compile(rf"({_LANGUAGE.pattern})?/?([^/?]*)/?([^/?]*)/?([^?]*)\??(.*)")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
 _NAMED = 1 << 32  # puts a section's own page before those below it
@@ -80,12 +81,11 @@ def branch_of(url: str, found_by: FoundBy, language: str, *, from_root: bool) ->
     """A URL's place in a tree: kind of file, section, subsection, shape of the rest, and the URL itself."""
     whole = _local(url)
     kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
-    if spoken := _LANGUAGE.match(whole):
-        whole = whole[spoken.end() :]
-        kind = "translation" if kind == "page" and spoken[0] != language else kind
-    kind = "front" if from_root and kind == "page" else kind
-    path, _, query = whole.partition("?")
-    _, section, subsection, rest = (*path.split("/", 3), "", "", "")[:4]
+    parts = _PARTS.match(whole)
+    assert parts
+    spoken, section, subsection, rest, query = parts.groups()
+    if kind == "page":
+        kind = "translation" if spoken and spoken != language else "front" if from_root else kind
     shape = f"{rest.count('/')}{query and _QUERY_VALUE.sub('', query)}" if rest or query else ""
     nodes = _nodes(kind, _pattern(section), _pattern(subsection), shape)
     return _APPETITES.get(kind, _OTHER_XML), (*nodes, crc32(url.encode()))
@@ -113,7 +113,7 @@ def _kind(whole: str, found_by: FoundBy) -> str:
     if ending := _XML_ENDING.search(whole.partition("?")[0]):
         return f".{ending[1]}"
     if hint := _XML_HINT.search(whole):
-        return f"/{hint[1] or hint[2]}"
+        return f"/{hint[1]}"
     if found_by == "page" and (dull := _DULL.search(whole)):
         return dull.lastgroup or "tool"
     return found_by
