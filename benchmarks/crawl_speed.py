@@ -81,7 +81,7 @@ def against_the_floor(pages: Path, scratch: Path, sites: int = 2000) -> dict[str
     }
 
 
-def at_scale(pages: Path, scratch: Path, pages_per_site: int = 10) -> dict[str, float]:
+def at_scale(pages: Path, scratch: Path, pages_per_site: int = 6) -> dict[str, float]:
     figures = {}
     with serving(pages) as server:
         for sites in (2000, 20_000):

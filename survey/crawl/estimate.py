@@ -9,7 +9,7 @@ from survey.records import Site
 from survey.settings import Settings
 from survey.urls import domain_of, host_in
 
-# Measured on real pages; docs/performance.md has the method.
+# The figures of docs/performance.md, the sizes with room for larger pages and for sealing.
 _CPU_PER_DOCUMENT = 0.004
 _BYTES_KEPT_PER_DOCUMENT = 32_000
 _BYTES_WORKING_PER_DOCUMENT = 16_000
