@@ -15,7 +15,9 @@ def measure(pages: Path, scratch: Path, runs: int = 36, sites: int = 10_000) -> 
     data = ("--data", folder.root)
     build(folder, runs, sites, vocabularies=2000)
     from_nothing = run(NSSURVEY, "report", *data)
-    queries = re.findall(r"^```sql\n(?!ATTACH)(.*?)^```", _MANUAL.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    queries = re.findall(
+        r"^```sql\n(?!ATTACH)(.*?)^```", _MANUAL.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
     figures = {
         "report_from_nothing_seconds": from_nothing.seconds,
         "slowest_query_seconds": max(run(NSSURVEY, "sql", *data, "--", query).seconds for query in queries),
