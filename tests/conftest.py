@@ -10,6 +10,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Parallel workers must name a test alike, and gzipped bytes hold the second they were made in."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def folder(tmp_path):
     return DataFolder(tmp_path / "data")
