@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from datetime import datetime
 from functools import partial
-from os import cpu_count
 from pathlib import Path
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
@@ -20,7 +19,7 @@ from reports.edition.render import render_edition
 from reports.writer import Writer
 from survey.catalog import load_catalog
 from survey.errors import SurveyError
-from survey.processes import die_with_parent
+from survey.processes import cores, die_with_parent
 from survey.store.folder import DataFolder, replacing
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
@@ -118,7 +117,7 @@ def _render(
 
 def _mapped(render: partial[Receipt], editions: Sequence[Edition]) -> list[Receipt]:
     """Render the editions, in other processes when there is enough work to repay starting them."""
-    workers = min(cpu_count() or 1, len(editions), _MOST_WORKERS)
+    workers = min(cores(), len(editions), _MOST_WORKERS)
     if workers < 2 or sum(edition.measured_sites for edition in editions) < SITES_WORTH_A_POOL:
         return list(map(render, editions))
     try:

@@ -1,9 +1,13 @@
-"""Worker processes that never outlive the command that started them."""
+"""Worker processes: how many to start, and that none outlives the command that started it."""
 
 import multiprocessing
 import os
 import signal
 import threading
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def die_with_parent() -> None:

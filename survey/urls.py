@@ -40,6 +40,10 @@ def origin_of(url: str) -> str:
     return url[: url.index("/", 8)]
 
 
+def path_and_query(url: str) -> str:
+    return url[url.index("/", 8) :]
+
+
 def host_of(url: str) -> str:
     """The host name, which politeness belongs to. `a.org.` is `a.org`; IPv6 has no brackets."""
     return host_in(authority_of(url))

@@ -7,7 +7,6 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.engine.workers import cores
 from flows.run.admission import admit, default_run, lacks_only_report
 from flows.run.once import report_only, survey_once
 from flows.run.options import Options
@@ -15,6 +14,7 @@ from flows.run.plan import check_disk, plan_lines, suggest_unit
 from flows.terminal.output import notify
 from survey.crawl.estimate import estimate
 from survey.errors import SurveyError
+from survey.processes import cores
 from survey.store.folder import run_date
 
 Flag = Annotated[bool, Parameter(negative=())]

@@ -18,10 +18,6 @@ SENDING_TIME = 20  # seconds for the last task states to reach Prefect
 _MOST_DEATHS = 3  # for one shard
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workers(Protocol):
     """Where a run's shards are crawled."""
 

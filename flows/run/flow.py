@@ -6,8 +6,9 @@ from pathlib import Path
 from uuid import UUID
 
 from flows.engine.children import importing
-from flows.engine.workers import cores, local_workers
+from flows.engine.workers import local_workers
 from survey.crawl.work import Work
+from survey.processes import cores
 from survey.store.folder import DataFolder
 
 

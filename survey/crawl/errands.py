@@ -52,8 +52,9 @@ class Errands:
         position = errand.position + len(errand.trail)
         if pointer := self._fetched.get(lead.url):
             earlier = self._journal.load(pointer)
-            document = replace(earlier, site=errand.site, position=position, found_by=lead.found_by)
-            document = replace(document, found_on=lead.found_on)
+            document = replace(
+                earlier, site=errand.site, position=position, found_by=lead.found_by, found_on=lead.found_on
+            )
         else:
             visit = self._too_slow(errand) or await self._visitor.visit(
                 lead.url, domains, exempt=not self._off_site

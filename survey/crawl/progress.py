@@ -50,8 +50,8 @@ class Tally(msgspec.Struct):
             draft.write_bytes(msgspec.json.encode(self))
 
 
-def marking(stage: str, sites: Iterable[str], state: State, seconds_left: float = 0) -> Tally:
-    return Tally(stage, {site: SiteProgress(state) for site in sites}, seconds_left)
+def marking(stage: str, sites: Iterable[str], state: State) -> Tally:
+    return Tally(stage, {site: SiteProgress(state) for site in sites})
 
 
 def read_progress(folder: Path) -> Tally:

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from survey.urls import path_and_query
+
 TOKEN = "nssurvey"
 MAX_ROBOTS_BYTES = 500 * 1024  # RFC 9309 §2.5
 
@@ -53,7 +55,7 @@ class Robots:
     _pieces: tuple[str, ...] = ()
 
     def allows(self, url: str) -> bool:
-        path = _comparable(url[url.index("/", 8) :])
+        path = _comparable(path_and_query(url))
         if not (path.startswith(self._starts) or any(map(path.__contains__, self._pieces))):
             return True
         return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)

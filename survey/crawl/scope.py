@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from survey.records import FoundBy
 from survey.settings import Unit
-from survey.urls import authority_of, domain_of, host_of
+from survey.urls import authority_of, domain_of, host_of, path_and_query
 
 
 class Scope(Struct, frozen=True, gc=False):
@@ -50,4 +50,4 @@ def scope_of(arrivals: Iterable[tuple[str, str]], unit: Unit) -> Scope:
 
 
 def _path(url: str) -> str:
-    return url[url.index("/", 8) :].partition("?")[0]
+    return path_and_query(url).partition("?")[0]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from survey.records import FoundBy
+from survey.urls import path_and_query
 
 
 class Appetite(NamedTuple):
@@ -106,7 +107,7 @@ def looks_like_feed(url: str) -> bool:
 
 
 def _local(url: str) -> str:
-    return url[url.index("/", 8) :].lower()
+    return path_and_query(url).lower()
 
 
 def _kind(whole: str, found_by: FoundBy) -> str:

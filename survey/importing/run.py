@@ -3,7 +3,6 @@
 The run is built in a data folder of its own under `work/RUN/`, and moved into place once it is sealed.
 """
 
-import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -24,7 +23,7 @@ from survey.importing.foreign import Job, analyse_captures
 from survey.importing.index import Index, index_files
 from survey.importing.own import analyse_again, find_manifest, placed_documents
 from survey.importing.sites import credit
-from survey.processes import die_with_parent
+from survey.processes import cores, die_with_parent
 from survey.records import Document, Run, Site
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest, write_manifest
@@ -156,7 +155,7 @@ def _analyse_all(
     batches: list[tuple[Path, int, Future[None]]] = []
     start = 0
     while start < len(jobs):
-        stop = start + min(1000, max(16, (len(jobs) - start) // (4 * (os.cpu_count() or 1))))
+        stop = start + min(1000, max(16, (len(jobs) - start) // (4 * cores())))
         part = scratch / f"{len(batches)}.jsonl"
         batches.append((part, stop, pool.submit(_write_part, analyse, jobs[start:stop], len(batches), part)))
         start = stop
