@@ -4,10 +4,11 @@ import io
 import os
 import sys
 
-from cyclopts import App
+from cyclopts import App, Parameter
 from cyclopts.config import Env
 
 from flows.config import from_file
+from flows.terminal.output import notify
 from survey.errors import SurveyError
 
 COMMANDS = {
@@ -29,6 +30,7 @@ app = App(
     name="nssurvey",
     help="A monthly survey of XML namespaces and web vocabularies.",
     config=[Env("NSSURVEY_", command=False, show=False), from_file],
+    default_parameter=Parameter(negative=()),  # no --no-FLAG or --empty-LIST
 )
 for order, (name, summary) in enumerate(COMMANDS.items()):
     module = "import_" if name == "import" else name
@@ -40,10 +42,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # also under cron's ASCII locale
     try:
         app()
-    except SurveyError as error:
-        sys.exit(f"nssurvey: {error}")
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Python would fail again flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        sys.exit(f"nssurvey: {error}")
+    except (SurveyError, OSError) as error:
+        notify(f"nssurvey: {error}")
+        sys.exit(1)

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from flows.commands.options import Watch
 from flows.demo.story import MONTHS
 from flows.engine.stopping import Stopped, stoppable
+from flows.options import Watch
 from flows.terminal.output import notify
 from survey.store.folder import DataFolder
 

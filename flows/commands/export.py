@@ -5,14 +5,14 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from flows.commands.options import DATA, Data
+from flows.options import DATA, Data
 from flows.terminal.output import notify
 from survey.store.folder import DataFolder
 
 Run = Annotated[str | None, Parameter(help="The run to export. The default is the latest.")]
 Output = Annotated[Path, Parameter(name=["--output", "-o"])]
 
-command = App(name="export", help="Write a run as RDF, as a site hierarchy or as Parquet.")
+command = App(name="export")
 
 
 @command.command
@@ -37,7 +37,7 @@ def hierarchy(
     *,
     output: Output,
     site: str | None = None,
-    with_files: Annotated[bool, Parameter(negative=())] = False,
+    with_files: bool = False,
     run: Run = None,
     data: Data = DATA,
 ) -> None:

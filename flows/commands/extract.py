@@ -1,7 +1,6 @@
 """`nssurvey extract`: XML as a table."""
 
 import gc
-import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from itertools import chain, islice
@@ -10,8 +9,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.commands.options import DATA, Data, Format
-from flows.terminal.output import print_rows
+from flows.options import DATA, Data, Format
+from flows.terminal.output import notify, print_rows
 from survey.errors import SurveyError
 from survey.export.destination import file_destination
 from survey.export.table.cells import Parents
@@ -23,9 +22,9 @@ from survey.store.folder import DataFolder, replacing
 def command(
     *files: Path,
     rows: str | None = None,
-    column: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
+    column: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
     parents: Parents = "none",
-    text_as_attributes: Annotated[bool, Parameter(negative=())] = False,
+    text_as_attributes: bool = False,
     namespace: str | None = None,
     run: str | None = None,
     output: Path | None = None,
@@ -66,7 +65,7 @@ def command(
             raise SurveyError("--rows is missing. Leave out --column and --output to see suggestions for it.")
         source = next(iter(sources))
         print_rows(*suggest(source), format)
-        print("These paths are from the first megabyte. Give one as --rows.", file=sys.stderr)
+        notify("These paths are from the first megabyte. Give one as --rows.")
         return
 
     gc.set_threshold(100_000)  # rows are millions of small containers, and hold no cycles
@@ -80,7 +79,7 @@ def command(
         nested_as_text=(output.suffix.lower() if output else f".{format}") != ".json",
     )
     if not (first := list(islice(table.rows, 1))):
-        print(f"Nothing matches --rows {rows!r}. Leave it out to see suggestions.", file=sys.stderr)
+        notify(f"Nothing matches --rows {rows!r}. Leave it out to see suggestions.")
     table = Table(table.columns, chain(first, table.rows))
     if output:
         _write(table, output)

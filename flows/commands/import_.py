@@ -9,13 +9,13 @@ from cyclopts import Parameter
 from rich.console import Console
 from rich.progress import Progress
 
-from flows.commands.options import DATA, Data, Watch
-from flows.terminal.cells import visible
+from flows.options import DATA, Data, HandleProxy, Watch
+from flows.terminal.output import notify
 from reports.watch import check_watch_list
 from survey.importing.run import Imported, import_run
 from survey.seeds import read_seeds
 from survey.settings import HANDLE_PROXY, Settings
-from survey.store.folder import DataFolder
+from survey.store.folder import DataFolder, run_date
 
 
 def command(
@@ -24,9 +24,9 @@ def command(
     *,
     run: str,
     seeds: Path | None = None,
-    replace: Annotated[bool, Parameter(negative=())] = False,
+    replace: bool = False,
     workers: int | None = None,
-    handle_proxy: str = HANDLE_PROXY,
+    handle_proxy: HandleProxy = HANDLE_PROXY,
     watch: Watch = (),
     data: Data = DATA,
 ) -> None:
@@ -44,9 +44,8 @@ def command(
         Set aside a run of that name, once the new one is sealed.
     workers
         Local processes; by default, one for each core.
-    handle_proxy
-        Resolves links to handles (hdl:...).
     """
+    run_date(run)  # before the lock, which would create the data folder
     folder = DataFolder(data)
     settings = Settings(handle_proxy=handle_proxy)
     sites = read_seeds(seeds) if seeds else None
@@ -66,14 +65,14 @@ def command(
                 handle_proxy=settings.handle_proxy,
                 progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
             )
-        print(*visible(_summary(run, imported, seeds)), sep="\n", file=sys.stderr)
+        notify(_summary(run, imported, seeds))
 
         from reports.publish import publish
 
-        print(f"The report is {publish(folder, watch)}", file=sys.stderr)
+        notify(f"The report is {publish(folder, watch)}")
 
 
-def _summary(run: str, imported: Imported, seeds: Path | None) -> list[str]:
+def _summary(run: str, imported: Imported, seeds: Path | None) -> str:
     lines = [f"Damaged, and passed over: {fault}" for fault in imported.faults]
     if imported.orphans:
         lines.append(
@@ -86,4 +85,4 @@ def _summary(run: str, imported: Imported, seeds: Path | None) -> list[str]:
         lines.append(f"What {run} held before is now in {imported.set_aside}")
     counts = Counter(status for status, _ in imported.statuses.values())
     statuses = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    return [*lines, f"Sealed {run}. Documents: {imported.documents:,}. Sites: {statuses}."]
+    return "\n".join([*lines, f"Sealed {run}. Documents: {imported.documents:,}. Sites: {statuses}."])

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 import msgspec
 from cyclopts import Parameter
 
-from flows.commands.inspect_text import print_readable
-from flows.commands.options import DATA, Data, Format
+from flows.options import DATA, Contact, Data, Delay, Format, HandleProxy, Network, Timeout
+from flows.terminal.inspection import print_readable
 from flows.terminal.output import print_rows
 from survey.analysis.files import LOCAL_ORIGIN, capture_of
 from survey.analysis.limits import encodable
@@ -27,12 +27,12 @@ _IRI_COLUMNS = ("url", "redirects_to", "target", "namespace", "subject", "predic
 def command(
     *inputs: Annotated[str, Parameter(name="FILE_OR_URL")],
     format: Format = "table",
-    all: Annotated[bool, Parameter(negative=())] = False,
-    delay: float = 1,
-    network: Annotated[tuple[str, ...], Parameter(negative=())] = (),
-    contact: str | None = None,
-    timeout: float = Settings.timeout,
-    handle_proxy: str = HANDLE_PROXY,
+    all: bool = False,
+    delay: Delay = 1,
+    network: Network = (),
+    contact: Contact = None,
+    timeout: Timeout = Settings.timeout,
+    handle_proxy: HandleProxy = HANDLE_PROXY,
     data: Data = DATA,
 ) -> None:
     """Show what the survey would record about these documents, and why.
@@ -43,16 +43,6 @@ def command(
         Files, folders, or http(s) URLs, which are fetched as politely as in a survey.
     all
         List every term, link and statement, as JSON always does.
-    delay
-        Seconds from the end of one response to the next request to that host.
-    network
-        The only addresses to connect to: `public` or a CIDR range; repeatable.
-    contact
-        URL or e-mail address that webmasters see in the User-Agent.
-    timeout
-        Seconds that one response may take in all.
-    handle_proxy
-        Resolves links to handles (hdl:...).
     """
     if not inputs:
         raise SurveyError("Name a file, a folder or a URL to inspect.")

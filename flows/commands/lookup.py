@@ -1,12 +1,7 @@
 """`nssurvey lookup`: fetch namespace documents and news feeds, and put them on the directory's pages."""
 
-import sys
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from flows.commands.options import DATA, Data, Watch
-from flows.terminal.output import print_rows
+from flows.options import DATA, Contact, Data, Delay, Network, Timeout, Watch
+from flows.terminal.output import notify, print_rows
 from reports.publish import publish
 from reports.watch import check_watch_list
 from survey.catalog.findings import Finding
@@ -19,10 +14,10 @@ def command(
     *,
     data: Data = DATA,
     namespaces: int = NAMESPACES,
-    delay: float = Settings.delay,
-    network: Annotated[tuple[str, ...], Parameter(negative=())] = (),
-    contact: str | None = None,
-    timeout: float = Settings.timeout,
+    delay: Delay = Settings.delay,
+    network: Network = (),
+    contact: Contact = None,
+    timeout: Timeout = Settings.timeout,
     watch: Watch = (),
 ) -> None:
     """Fetch the most used namespace URIs and the catalogue's news feeds, then render the report again.
@@ -31,27 +26,19 @@ def command(
     ----------
     namespaces
         How many namespace URIs to fetch, the most used first.
-    delay
-        Seconds from the end of one response to the next request to that host.
-    network
-        The only addresses to connect to: `public` (the default) or a CIDR range; repeatable.
-    contact
-        URL or e-mail address that webmasters see in the User-Agent.
-    timeout
-        Seconds that one response may take in all.
     """
     settings = Settings(delay=delay, network=network, contact=contact, timeout=timeout)
     folder = DataFolder(data)
     folder.sealed_run(None)  # before the lock, which would create a mistyped folder
     check_watch_list(folder, watch)
     with folder.locked():
-        print(f"Looking up namespace URIs and news feeds, {delay:g} s apart on each host.", file=sys.stderr)
+        notify(f"Looking up namespace URIs and news feeds, {delay:g} s apart on each host.")
         found = look_up(folder, settings, namespaces=namespaces)
         results = [*found.namespaces.items(), *found.feeds.items()]
         print_rows(
             ("url", "outcome", "found"), [(url, it.outcome, _gist(it)) for url, it in results], "table"
         )
-        print(f"The report is at {publish(folder, watch)}", file=sys.stderr)
+        notify(f"The report is {publish(folder, watch)}")
 
 
 def _gist(finding: Finding) -> str:

@@ -1,6 +1,6 @@
 """`nssurvey report`: derive the history and render the report from the snapshots."""
 
-from flows.commands.options import DATA, Data, Watch
+from flows.options import DATA, Data, Watch
 from reports.publish import publish
 from survey.store.folder import DataFolder
 

@@ -2,9 +2,6 @@
 
 import sys
 from datetime import UTC, datetime
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from flows.engine.stopping import Stopped, stoppable
 from flows.run.admission import admit, default_run, lacks_only_report
@@ -17,15 +14,13 @@ from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import run_date
 
-Flag = Annotated[bool, Parameter(negative=())]
-
 
 def command(
     run: str | None = None,
     *,
     options: Options = Options(),  # noqa: B008 - it is frozen
-    plan: Flag = False,
-    replace: Flag = False,
+    plan: bool = False,
+    replace: bool = False,
 ) -> None:
     """Survey the sites once: crawl, seal, derive, render. The same command resumes an unfinished run.
 

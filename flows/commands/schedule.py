@@ -2,7 +2,10 @@
 
 import time
 from datetime import UTC, datetime
+from typing import Annotated
 from urllib.parse import urlsplit
+
+from cyclopts import Parameter
 
 from flows.engine.server import prefect_server
 from flows.engine.stopping import Stopped, stoppable
@@ -18,7 +21,7 @@ def command(
     cron: str = "0 3 1 * *",
     options: Options = Options(),  # noqa: B008 - it is frozen
     port: int = 0,
-    lookup: bool = True,
+    lookup: Annotated[bool, Parameter(negative="--no-lookup")] = True,
 ) -> None:
     """Stay up and run the survey every month, as a Prefect deployment. A missed run is made at once.
 
@@ -38,9 +41,8 @@ def command(
         with stoppable():
             while True:
                 with prefect_server(options.folder, scheduling=True, port=port) as server:
-                    from flows.schedule.scheduler import (
-                        Scheduler,  # only now is Prefect told to send no telemetry
-                    )
+                    # Imports Prefect, which only now has been told to send no telemetry.
+                    from flows.schedule.scheduler import Scheduler
 
                     scheduler = scheduler or Scheduler(options, cadence, lookup)
                     scheduler.serve(server)

@@ -2,7 +2,7 @@
 
 import sys
 
-from flows.commands.options import DATA, Data, Format
+from flows.options import DATA, Data, Format
 from flows.terminal.output import notify, print_rows
 from flows.terminal.queries import QueryFile, read_query
 from survey.errors import SurveyError

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.commands.options import DATA, Data, Format
+from flows.options import DATA, Data, Format
 from flows.terminal.output import notify
 from flows.terminal.queries import QueryFile, print_sql, read_query
 from survey.store.folder import DataFolder

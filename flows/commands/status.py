@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.commands.options import DATA, Data, Format
+from flows.options import DATA, Data, Format
 from flows.status.runs import RUN_COLUMNS, SITE_COLUMNS, sealed_rows, unfinished_run
 from flows.terminal.output import notify, print_rows
 from flows.terminal.table import table_text
@@ -15,7 +15,7 @@ from survey.store.folder import DataFolder
 
 # In the environment and in nssurvey.toml, `watch` is the report's list of vocabularies.
 Following = Annotated[
-    bool, Parameter(help="Keep showing the progress until the run ends.", negative=(), allow_config=False)
+    bool, Parameter(help="Keep showing the progress until the run ends.", allow_config=False)
 ]
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.commands.options import DATA, Data, Watch
+from flows.options import DATA, Data, Watch
 from reports.watch import check_watch_list
 from survey.crawl.network import network_for
 from survey.errors import SurveyError
@@ -19,7 +19,7 @@ from survey.settings import Settings
 from survey.store.folder import DataFolder
 
 
-@Parameter(name="*", negative=())
+@Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Which sites to survey, how, and where.

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
-from flows.commands.options import Format
+from flows.options import Format
 from flows.terminal.cells import Batch, Row, encode, texts, visible, visible_lines
 from flows.terminal.table import table_text
 

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory, InMemoryHistory
 
-from flows.commands.options import Format
+from flows.options import Format
 from flows.terminal.output import notify, print_rows
 from flows.terminal.queries import print_sql
 from survey.errors import SurveyError

@@ -8,7 +8,7 @@ from typing import Annotated
 import duckdb
 from cyclopts import Parameter
 
-from flows.commands.options import Format
+from flows.options import Format
 from flows.terminal.cells import visible_lines
 from flows.terminal.output import print_rows
 from survey.errors import SurveyError

@@ -90,15 +90,11 @@ class DataFolder:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise FolderBusy(
+                raise SurveyError(
                     f"Another nssurvey command is writing to {self.root}. Wait for it "
                     "(`nssurvey status` shows how far it is), or give this one its own --data."
                 ) from None
             yield
-
-
-class FolderBusy(SurveyError):
-    """Another process holds the data folder's lock."""
 
 
 @contextmanager

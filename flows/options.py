@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from survey.settings import Settings
+
+DATA = Path("data")
+
+Data = Annotated[Path, Parameter(help="The data folder.")]
+Format = Annotated[Literal["table", "csv", "json"], Parameter(help="How to print the result.")]
+Watch = Annotated[
+    tuple[str, ...],
+    Parameter(help="A vocabulary to put first in the report, by URI, name or prefix; repeatable."),
+]
+
+# For the commands that take only some of a survey's settings.
+_SETTINGS = {setting.name: Parameter(help=setting.metadata["help"]) for setting in fields(Settings)}
+Delay = Annotated[float, _SETTINGS["delay"]]
+Network = Annotated[tuple[str, ...], _SETTINGS["network"]]
+Contact = Annotated[str | None, _SETTINGS["contact"]]
+Timeout = Annotated[float, _SETTINGS["timeout"]]
+HandleProxy = Annotated[str, _SETTINGS["handle_proxy"]]
