@@ -4,7 +4,7 @@ import sys
 from datetime import UTC, datetime
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.admission import admit, default_run, lacks_only_report
+from flows.run.admission import admit, default_run
 from flows.run.once import report_only, survey_once
 from flows.run.options import Options
 from flows.run.plan import check_disk, plan_lines, suggest_unit
@@ -48,10 +48,10 @@ def command(
         return
     try:
         with stoppable(), folder.locked():
-            if lacks_only_report(folder, run) and not replace:
-                report_only(run, options)
+            if work := admit(folder, run, settings, sites, replace=replace):
+                survey_once(work, options)
             else:
-                survey_once(admit(folder, run, settings, sites, replace=replace), options)
+                report_only(run, options)
     except Stopped as stop:
         notify(f"Stopped. The same command goes on with {run} from here.")
         sys.exit(stop.exit_code)

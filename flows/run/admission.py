@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from pathlib import Path
+from hashlib import sha256
+
+import msgspec
 
 from flows.run.plan import check_disk, suggest_unit
 from flows.run.replacement import Replacing
@@ -46,13 +48,13 @@ def unfinished(folder: DataFolder, run: str) -> Work | None:
     return None
 
 
-def report_mark(folder: DataFolder, run: str) -> Path:
-    """A file that is there from just before a run is sealed until its report is whole."""
-    return folder.work(f"{run}.unreported")
+def lacks_report(folder: DataFolder, run: str) -> bool:
+    return folder.snapshot(run).exists() and folder.unreported(run).exists()
 
 
-def lacks_only_report(folder: DataFolder, run: str) -> bool:
-    return not unfinished(folder, run) and folder.snapshot(run).exists() and report_mark(folder, run).exists()
+def mark_unreported(work: Work) -> None:
+    """The mark outlasts the work folder, so it takes over the memory of a `--replace`."""
+    work.folder.unreported(work.name).write_text(_replaced_with(work))
 
 
 def start(folder: DataFolder, run: str, settings: Settings, sites: Sequence[Site]) -> Work:
@@ -80,27 +82,45 @@ def changes(work: Work, settings: Settings, sites: Sequence[Site]) -> list[str]:
     return found
 
 
-def admit(folder: DataFolder, run: str, settings: Settings, sites: Sequence[Site], *, replace: bool) -> Work:
-    """The work of the run that a user asked for: a new one, or the unfinished one to go on with."""
+def admit(
+    folder: DataFolder, run: str, settings: Settings, sites: Sequence[Site], *, replace: bool
+) -> Work | None:
+    """The work of the run that a user asked for, new or unfinished. None if only its report is left to do."""
     work = unfinished(folder, run)
-    if work is None:
-        if folder.snapshot(run).exists() and not replace:
-            raise SurveyError(
-                f"Run {run} is already sealed. To survey again, give another name with --run, or use "
-                "--replace, which sets the old run aside. `nssurvey report` renders the report again."
-            )
-        return start(folder, run, settings, sites)
+    only_report = not work and lacks_report(folder, run)
     if replace:
-        # An interrupted replacement is resumed by the same command, like any other run.
-        if not isinstance(work.folder, Replacing) or changes(work, settings, sites):
-            return start(folder, run, settings, sites)
-    elif changed := changes(work, settings, sites):
+        # An interrupted `--replace` goes on when it is repeated, like any other command.
+        earlier = _replaced_with(work) if work else only_report and folder.unreported(run).read_text()
+        if earlier != (wanted := _digest(settings, sites)):
+            work = start(folder, run, settings, sites)
+            work.write("replace", wanted)
+            return work
+    if work:
+        if changed := changes(work, settings, sites):
+            raise SurveyError(
+                f"Run {run} is unfinished, and was started with {listed(changed)}. "
+                "Go back to those to finish it, or start it again with --replace."
+            )
+        notify(f"Going on with the unfinished run {run}.")
+        return work
+    if only_report:
+        return None
+    if folder.snapshot(run).exists():
         raise SurveyError(
-            f"Run {run} is unfinished, and was started with {listed(changed)}. "
-            "Go back to those to finish it, or start it again with --replace."
+            f"Run {run} is already sealed. To survey again, give another name with --run, or use "
+            "--replace, which sets the old run aside. `nssurvey report` renders the report again."
         )
-    notify(f"Going on with the unfinished run {run}.")
-    return work
+    return start(folder, run, settings, sites)
+
+
+def _replaced_with(work: Work) -> str:
+    """The digest of its settings and seeds, if `--replace` started it."""
+    return work.read("replace", str) if work.has("replace") else ""
+
+
+def _digest(settings: Settings, sites: Sequence[Site]) -> str:
+    typed = msgspec.convert(asdict(settings), Settings)  # so that a delay of 30 is one of 30.0
+    return sha256(msgspec.json.encode((typed, sites))).hexdigest()
 
 
 def _shown(value: object) -> str:

@@ -37,7 +37,8 @@ def run_survey(
     with crew as pool:
         with importing():  # only now, so that the server and the workers start meanwhile
             from flows.engine.recording import as_flow_run, attach_summary
-            from flows.run.sealing import close_earlier_runs, report, seal
+            from flows.run.reporting import report
+            from flows.run.sealing import close_earlier_runs, seal
             from flows.run.summary import summary_of
             from flows.status.display import showing_progress
             from survey.crawl.stages import crawl

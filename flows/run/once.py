@@ -34,7 +34,7 @@ def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> 
 
 
 def report_only(run: str, options: Options) -> None:
-    from flows.run.sealing import report
+    from flows.run.reporting import report
 
     notify(f"Run {run} was sealed, but its report was not finished.")
     report(options.folder, options.watch)

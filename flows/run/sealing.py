@@ -1,11 +1,10 @@
-"""From a crawl to its snapshot and report, in steps that the same command can take up after a kill."""
+"""From a crawl to its snapshot, in steps that the same command can take up after a kill."""
 
 from collections.abc import Sequence
 
-from flows.run.admission import report_mark
+from flows.run.admission import mark_unreported
 from flows.run.replacement import Replacing
 from flows.terminal.output import notify
-from reports.publish import publish
 from survey.crawl.finish import finish
 from survey.crawl.shard import Shard, crawl_shard
 from survey.crawl.stages import crawl
@@ -17,16 +16,10 @@ from survey.store.folder import DataFolder
 
 def seal(work: Work, sites: Sequence[Site], *, accept_incomplete: bool, to_report: bool) -> None:
     if to_report:
-        report_mark(work.folder, work.name).touch()
+        mark_unreported(work)
     finish(work, sites, accept_incomplete=accept_incomplete)
     if isinstance(work.folder, Replacing):
         work.folder.move_in()
-
-
-def report(folder: DataFolder, watch: Sequence[str]) -> None:
-    publish(folder, watch)
-    for run in folder.sealed_runs():
-        report_mark(folder, run).unlink(missing_ok=True)
 
 
 def close_earlier_runs(folder: DataFolder, run: str) -> None:

@@ -5,7 +5,6 @@ from itertools import islice
 
 from cronsim import CronSim, CronSimError
 
-from flows.run.admission import report_mark
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
@@ -41,7 +40,7 @@ class Cadence:
         fired, current = self.run_at(next(CronSim(self.cron, just_after, reverse=True))), self.run_at(now)
         sealed, unfinished = folder.sealed_runs(), folder.unfinished_runs()
         if done := [run for run in sealed if fired <= run <= current]:
-            return done[-1] if report_mark(folder, done[-1]).exists() else None
+            return done[-1] if folder.unreported(done[-1]).exists() else None
         if begun := [run for run in unfinished if fired <= run <= current]:
             return begun[-1]
         # A late survey is named for when it is made. A new data folder has missed nothing before today's run.

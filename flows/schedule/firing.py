@@ -5,7 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.admission import changes, lacks_only_report, start, unfinished
+from flows.run.admission import changes, lacks_report, start, unfinished
 from flows.run.once import report_only, survey_once
 from flows.run.options import Options
 from flows.terminal.output import notify
@@ -35,14 +35,14 @@ def _survey(run: str, options: Options, scheduled: UUID | None) -> None:
             if changed := changes(work, options.settings, options.checked_sites()):
                 notify(f"It keeps what it was started with: {listed(changed)}.")
         survey_once(work, options, scheduled)
-    elif lacks_only_report(folder, run):
+    elif lacks_report(folder, run):
         report_only(run, options)
     elif not folder.snapshot(run).exists():
         survey_once(start(folder, run, options.settings, options.checked_sites()), options, scheduled)
 
 
 def _look_up(options: Options) -> None:
-    from flows.run.sealing import report
+    from flows.run.reporting import report
     from survey.lookup import look_up
 
     notify("Looking up namespace documents and news feeds for the directory.")

@@ -43,6 +43,10 @@ class DataFolder:
     def work(self, run: str) -> Path:
         return self.root / "work" / run
 
+    def unreported(self, run: str) -> Path:
+        """A file that is there from just before a run is sealed until its report is whole."""
+        return self.work(f"{run}.unreported")
+
     def sealed_runs(self) -> list[str]:
         """Oldest first: run names sort as their dates do."""
         runs = sorted(path.stem for path in self.root.glob("snapshots/[!.]*.duckdb"))

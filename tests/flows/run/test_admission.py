@@ -4,15 +4,17 @@ from datetime import UTC, datetime
 import msgspec
 import pytest
 
-from flows.run.admission import admit, default_run, unfinished
+from flows.run.admission import admit, default_run, lacks_report, unfinished
 from flows.run.plan import suggest_unit
+from flows.run.sealing import seal
 from survey.crawl.finish import finish
 from survey.crawl.stages import crawl
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.settings import Settings
+from tests.support.command import nssurvey
 from tests.support.crawling import Snapshot, in_threads, start, survey
-from tests.support.web import xml
+from tests.support.web import LOOPBACK, xml
 
 RUN = "2027-01"
 
@@ -57,12 +59,39 @@ def test_a_replacement_that_was_sealed_just_before_a_kill_is_moved_in(folder, we
     site = web.site("a", {"/": xml("urn:old")})
     survey(folder, site)
     site["/"] = xml("urn:new")
-    settings = Settings(delay=0, network=("127.0.0.0/8",))
+    settings = Settings(delay=0, network=LOOPBACK)
     work = admit(folder, RUN, settings, [Site(site.name, (f"{site.url}/",))], replace=True)
     finish(work, crawl(work, 1, in_threads))
     assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:old"}
     assert unfinished(folder, RUN) is None
     assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:new"}
+
+
+@pytest.mark.parametrize("before", [start, survey], ids=["unfinished", "sealed"])
+def test_an_interrupted_replace_goes_on_when_it_is_repeated(folder, web, before):
+    site = web.site("a", {"/": xml("urn:a")})
+    before(folder, site)
+    sites = [Site(site.name, (f"{site.url}/",))]
+
+    def repeat(delay):
+        return admit(folder, RUN, Settings(delay=delay, network=LOOPBACK), sites, replace=True)
+
+    started = repeat(0).run()
+    work = repeat(0.0)
+    assert work.run() == started
+    seal(work, crawl(work, 1, in_threads), accept_incomplete=False, to_report=True)
+    assert repeat(0) is None
+    assert repeat(1).settings().delay == 1
+
+
+def test_a_run_that_lacks_its_report_can_be_replaced_and_any_report_finishes_it(folder, web):
+    work = start(folder, web.site("a", {"/": xml("urn:a")}))
+    order = (folder, RUN, work.settings(), work.seeds())
+    seal(work, crawl(work, 1, in_threads), accept_incomplete=False, to_report=True)
+    assert admit(*order, replace=False) is None
+    assert admit(*order, replace=True).started
+    nssurvey("report", "--data", folder.root)
+    assert not lacks_report(folder, RUN)
 
 
 @pytest.mark.parametrize(("feeds", "others", "suggested"), [(30, 10, True), (3, 0, False), (5, 100, False)])

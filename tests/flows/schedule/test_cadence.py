@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from flows.run.admission import report_mark
 from flows.schedule.cadence import Cadence
 from survey.errors import SurveyError
 
@@ -42,8 +41,8 @@ def test_the_latest_firing_is_owed_one_run(folder, cron, now, sealed, unfinished
 
 
 def test_a_sealed_run_is_owed_until_it_has_its_report(folder):
-    report_mark(folder, "2027-02").parent.mkdir(parents=True)
-    report_mark(folder, "2027-02").touch()
+    folder.unreported("2027-02").parent.mkdir(parents=True)
+    folder.unreported("2027-02").touch()
     assert owed(folder, MONTHLY, "2027-02-17", ["2027-02"]) == "2027-02"
 
 
