@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from flows.run.replacement import Replacing
 from flows.terminal.cells import Row
+from flows.terminal.output import notify
 from reports.wording import counted
 from survey.crawl.progress import Standing, is_running, standing_of
 from survey.crawl.work import Work
@@ -11,6 +12,11 @@ from survey.store.folder import DataFolder
 
 SITE_COLUMNS = ("site", "state", "pages", "errors")
 RUN_COLUMNS = ("run", "source", "finished_at", "sites", "measured_sites", "documents")
+_SEALED_RUN = """
+    SELECT run, source, finished_at::TIMESTAMP_S, counted.*, (SELECT count(*) FROM {snapshot}.documents)
+    FROM {snapshot}.runs,
+        (SELECT count(*), count(*) FILTER (status = 'measured') FROM {snapshot}.sites) counted
+"""
 
 
 def counts(standing: Standing) -> str:
@@ -54,7 +60,7 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
     """The run that is running, else the latest that was interrupted."""
     replacing = [run for run in folder.sealed_runs() if Replacing(folder.root, run).stage.exists()]
     works = [Work(folder, run) for run in sorted(folder.unfinished_runs() + replacing)]
-    if not works:
+    if not (works := [work for work in works if work.started]):
         return None
     live = next(filter(is_running, works), None)
     standing = standing_of(live or works[-1])
@@ -62,15 +68,13 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:
-    from survey.store.snapshots import attach, connect  # DuckDB is slow to import, and progress needs none
+    # DuckDB is slow to import, and progress needs none.
+    from survey.store.query import open_tables
+    from survey.store.snapshots import database_of
 
-    def row(run: str) -> Row:
-        name = attach(db, folder, run)
-        [found] = db.execute(f"""
-            SELECT run, source, finished_at::TIMESTAMP_S, counted.*, (SELECT count(*) FROM {name}.documents)
-            FROM {name}.runs, (SELECT count(*), count_if(status = 'measured') FROM {name}.sites) counted
-        """).fetchall()
-        return found
-
-    with connect(threads="1") as db:
-        return [row(run) for run in folder.sealed_runs()]
+    if not (runs := folder.sealed_runs()):
+        return []
+    # Counted in each snapshot, where the number of documents is known without reading them.
+    query = " UNION ALL ".join(_SEALED_RUN.format(snapshot=database_of(run)) for run in runs)
+    with open_tables(folder, None, {"runs"}, notify) as db:
+        return [*db.execute(f"{query} ORDER BY run").fetchall()]

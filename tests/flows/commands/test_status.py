@@ -51,7 +51,9 @@ def test_watch_goes_on_until_the_run_stops_which_is_then_called_interrupted(work
 
 def test_with_nothing_unfinished_it_lists_the_runs(folder, web):
     survey(folder, web.site("a", {"/": page("/gone")}), web.site("b"))
-    [run] = json.loads(status(folder, "--format", "json").stdout)
+    survey(folder, web.site("c"), run="2026-12")
+    earlier, run = json.loads(status(folder, "--format", "json").stdout)
+    assert (earlier["run"], earlier["measured_sites"]) == ("2026-12", 0)
     assert run.pop("finished_at")
     assert run == {"run": "2027-01", "source": "crawl", "sites": 2, "measured_sites": 1, "documents": 3}
 
@@ -62,6 +64,12 @@ def test_a_run_that_replaces_a_sealed_one_is_shown_too(folder, web):
     table = status(folder).stdout
     assert "b.localhost" in table
     assert "`nssurvey run 2027-01 --replace` goes on" in table
+
+
+def test_a_replacement_that_was_given_up_does_not_hide_an_interrupted_run(work, web):
+    survey(work.folder, web.site("a", {"/": page()}), run="2027-02")
+    admit(work.folder, "2027-02", Settings(), work.seeds(), replace=True).remove()
+    assert "`nssurvey run 2027-01` goes on" in status(work.folder).stdout
 
 
 def test_a_folder_without_runs_is_named_and_not_created(folder):
