@@ -54,7 +54,8 @@ def command(
     """
     if bool(files) == bool(namespace):
         raise SurveyError("Name either XML files, or with --namespace the archived documents to read.")
-    if output and output.suffix.lower() not in (".csv", ".json", ".parquet"):
+    written_as = output.suffix.lower().removeprefix(".") if output else format
+    if output and written_as not in ("csv", "json", "parquet"):
         raise SurveyError(f"--output {output} must end in .csv, .json or .parquet.")
     output = output and file_destination(DataFolder(data), output)
     sources: Iterable[Source] = (
@@ -76,24 +77,23 @@ def command(
         parents=parents,
         text_as_attributes=text_as_attributes,
         source_column="url" if namespace else None,
-        nested_as_text=(output.suffix.lower() if output else f".{format}") != ".json",
+        nested_as_text=written_as != "json",
     )
     if not (first := list(islice(table.rows, 1))):
         notify(f"Nothing matches --rows {rows!r}. Leave it out to see suggestions.")
     table = Table(table.columns, chain(first, table.rows))
     if output:
-        _write(table, output)
+        _write(table, output, written_as)
     else:
         print_rows(*table, format)
 
 
-def _write(table: Table, path: Path) -> None:
-    suffix = path.suffix.lower()
+def _write(table: Table, path: Path, written_as: str) -> None:
     with replacing(path) as draft:
-        if suffix == ".parquet":
+        if written_as == "parquet":
             from survey.export.table.parquet import write_parquet
 
             write_parquet(table, draft)
         else:
             with draft.open("w", encoding="utf-8", newline="") as file, redirect_stdout(file):
-                print_rows(*table, "csv" if suffix == ".csv" else "json")
+                print_rows(*table, "csv" if written_as == "csv" else "json")

@@ -11,7 +11,6 @@ from flows.terminal.cells import Batch, Row, encode, texts, visible, visible_lin
 from flows.terminal.table import table_text
 
 _BATCH = 1000
-_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # JSON escapes the other control characters itself. Terminals obey these too.
 _C1_CONTROL = re.compile(b"\xc2([\x80-\x9f])")
 
@@ -79,5 +78,8 @@ def _quoted(fields: Sequence[str]) -> Sequence[str]:
     if not any(mark in whole for mark in '",\r\n'):
         return fields
     return [
-        '"' + field.replace('"', '""') + '"' if _NEEDS_QUOTES.search(field) else field for field in fields
+        '"' + field.replace('"', '""') + '"'
+        if '"' in field or "," in field or "\n" in field or "\r" in field
+        else field
+        for field in fields
     ]

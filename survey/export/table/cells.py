@@ -137,6 +137,6 @@ def _value(result: Any) -> object:
         return "".join(result.itertext()) if len(result) else result.text or ""
     if isinstance(result, bool):
         return str(result).lower()
-    if isinstance(result, float):  # as XPath's string() writes it (§4.2)
-        return format(Decimal(repr(result)).normalize(), "f")
+    if isinstance(result, float):  # as XPath's string() writes it (§4.2), with no exponent or negative zero
+        return format(Decimal(repr(result)).normalize(), "zf")
     return result

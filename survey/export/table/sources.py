@@ -61,7 +61,10 @@ def _only_member(file: io.BufferedReader) -> Any:
     names = [name for name in package.namelist() if not name.endswith("/") and "__MACOSX/" not in name]
     if len(names) != 1:
         raise zipfile.BadZipFile(f"it is a ZIP file of {len(names)} files. Unpack it, and name those to read")
-    return package.open(names[0])
+    try:
+        return package.open(names[0])
+    except RuntimeError as error:  # a password, or a method such as the Deflate64 that Windows uses
+        raise zipfile.BadZipFile(f"{error}. Unpack it with another program") from error
 
 
 def _pieces(content: io.BufferedIOBase) -> Iterator[bytes]:
@@ -74,11 +77,10 @@ def archived_sources(folder: DataFolder, run: str | None, namespace: str) -> Ite
     from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
     from survey.store.captures import read_capture
-    from survey.store.snapshots import attach, connect
+    from survey.store.query import open_run
 
     run = folder.sealed_run(run)
-    with connect() as db:
-        db.execute(f"USE {attach(db, folder, run)}")
+    with open_run(folder, run) as db:
         documents = db.execute(
             """SELECT DISTINCT ON (url) url, archive_file, archive_offset
                FROM documents JOIN observations USING (site, url)

@@ -16,6 +16,7 @@ def xml(tmp_path):
 
 
 def test_the_extension_picks_the_format_of_the_output(xml, tmp_path):
+    (tmp_path / "t.csv").symlink_to("latest")
     for name in ("t.csv", "t.json", "t.parquet"):
         assert nssurvey("extract", xml, "--rows", "//r", "--output", tmp_path / name).stdout == ""
     assert (tmp_path / "t.csv").read_text() == 'id,c\n007,\n"é,\n","[{""n"":""1""}]"\n'

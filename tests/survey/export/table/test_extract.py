@@ -113,6 +113,7 @@ def test_columns_reach_up_to_the_attributes_of_parents():
         ("sum(t) * 100 div 3", "100"),
         ("count(ancestor::*) > 0 and not(none)", "true"),
         ("concat(name(..), '/div:', .//b)", "a/div:y"),
+        ("-count(none)", "0"),
         ("none", None),
     ],
 )
@@ -209,6 +210,15 @@ def test_compressed_files_read_as_plain_ones(tmp_path):
     (tmp_path / "gzip").write_bytes(gzip.compress(content)[:-9])
     with pytest.raises(SurveyError, match="gzip cannot be read"):
         extract(file_sources([tmp_path / "gzip"]), "r")
+
+
+@pytest.mark.parametrize(("field", "value"), [("flag_bits", 1), ("compress_type", 9)])
+def test_a_zip_file_with_a_password_or_an_unknown_method_is_named(tmp_path, field, value):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as package:
+        package.writestr("a.xml", "<r/>")
+        setattr(package.getinfo("a.xml"), field, value)
+    with pytest.raises(SurveyError, match=r"a\.zip cannot be read: .* Unpack it"):
+        extract(file_sources([tmp_path / "a.zip"]), "r")
 
 
 def test_the_first_suggestion_is_the_repeated_record():
