@@ -26,6 +26,7 @@ _BARE = re.compile(
         (?::(?P<port>\d+))? (?:[/?#]|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DOT_AFTER_HOST = re.compile(r"^(\w+://[^/:]+)\.(?=[:/])")
 # URLs may hold commas and semicolons, but not in the host, at the end, or after a slash or a quote.
 _DELIMITED_URL = re.compile(r"""^(?:\w+://)?[^/]*[,;]|[/"'][,;]|[,;]$""")
 _TRAILING_WORDS = re.compile(r"^[^?\s]*[,;][^\W\d][\w -]*$")
@@ -85,7 +86,7 @@ def _root(line: int, address: str) -> tuple[str, bool]:
             f"{address[:80]!r} is not a URL or a host name. Write it like https://example.org/, "
             "or start the line with # to make it a comment",
         )
-    return re.sub(r"^(\w+://[^/:]+)\.(?=[:/])", r"\1", url) if "./" in url or ".:" in url else url, bare
+    return _DOT_AFTER_HOST.sub(r"\1", url), bare
 
 
 def _seeds_in(path: Path) -> Iterator[_Seed]:
@@ -121,17 +122,21 @@ def _outlines(content: bytes) -> Iterator[_Seed]:
             yield outline.sourceline or 1, address.strip().replace(" ", "%20"), group.strip()
 
 
+def _uncommented(text: str) -> str:
+    return _COMMENT.sub("", text) if "#" in text else text  # the search alone would slow a long list
+
+
 def _is_address(cell: str) -> bool:
     return bool(_SCHEME.match(cell) or _BARE.match(cell))
 
 
 def _delimiter(lines: list[str], spreadsheet: bool) -> str | None:
     """What parts the cells, if this is a table. `csv.Sniffer` is misled by titles and by URLs."""
-    undecided = []
+    undecided = []  # as in `a.org/x,news`, which is a table only if every URL is written so
     for number, line in enumerate(lines):
         if "," not in line and ";" not in line and "\t" not in line:
             continue
-        line = _COMMENT.sub("", line).strip()
+        line = _uncommented(line).strip()
         for delimiter in sorted(filter(line.__contains__, ";,\t"), key=line.index):
             cells = [cell.strip(_QUOTES) for cell in line.split(delimiter)]
             if not _is_address(cells[0].partition(" ")[0].partition("\t")[0].strip(_QUOTES)):
@@ -148,7 +153,7 @@ def _delimiter(lines: list[str], spreadsheet: bool) -> str | None:
 
 def _words(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, 1):
-        if words := (_COMMENT.sub("", line) if "#" in line else line).split(maxsplit=1):
+        if words := _uncommented(line).split(maxsplit=1):
             cells = [word.strip(_QUOTES) for word in words]
             known = _is_address(cells[0]) or _url_column(cells[:1]) is not None
             yield number, cells if known else [" ".join(cells)]
@@ -158,7 +163,7 @@ def _cells(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     rows = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in rows:
-            cells = [(_COMMENT.sub("", cell) if "#" in cell else cell).strip(_QUOTES) for cell in row]
+            cells = [_uncommented(cell).strip(_QUOTES) for cell in row]
             if any(cells):
                 yield rows.line_num, cells
     except csv.Error as error:

@@ -1,10 +1,8 @@
 """`nssurvey sparql`: SPARQL over a run's descriptions and collected statements."""
 
-import sys
-
 from flows.options import DATA, Data, Format
 from flows.terminal.output import notify, print_rows
-from flows.terminal.queries import QueryFile, read_query
+from flows.terminal.queries import QueryFile, awaits_typing, read_query
 from survey.errors import SurveyError
 from survey.export.rdf.sparql import answer
 from survey.store.folder import DataFolder
@@ -28,7 +26,7 @@ def command(
     run
         The run to query. The default is the latest.
     """
-    if query is None and file is None and sys.stdin.isatty():
+    if awaits_typing(query, file):
         raise SurveyError("Give a query, such as: nssurvey sparql 'SELECT * { ?n a desc:namespace }'")
     folder = DataFolder(data)
     print_rows(*answer(folder, folder.sealed_run(run), read_query(query, file), notify), format)

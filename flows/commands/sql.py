@@ -1,13 +1,12 @@
 """`nssurvey sql`: read-only SQL over every run and the history."""
 
-import sys
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from flows.options import DATA, Data, Format
 from flows.terminal.output import notify
-from flows.terminal.queries import QueryFile, print_sql, read_query
+from flows.terminal.queries import QueryFile, awaits_typing, print_sql, read_query
 from survey.store.folder import DataFolder
 from survey.store.query import NAMES, names_in, open_tables
 from survey.store.readonly import confine
@@ -33,7 +32,7 @@ def command(
         Let every table hold this run alone.
     """
     folder = DataFolder(data)
-    script = None if query is None and file is None and sys.stdin.isatty() else read_query(query, file)
+    script = None if awaits_typing(query, file) else read_query(query, file)
     with open_tables(folder, run, set(NAMES) if script is None else names_in(script), notify) as db:
         confine(db)
         if script is None:

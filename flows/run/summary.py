@@ -2,13 +2,12 @@
 
 from reports.wording import counted
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach, connect
+from survey.store.query import open_run
 
 
 def summary_of(folder: DataFolder, run: str) -> str:
     """Plain text that is Markdown too. It holds nothing that came from the web."""
-    with connect() as db:
-        db.execute(f"USE {attach(db, folder, run)}")
+    with open_run(folder, run) as db:
         statuses = db.execute("SELECT status, count(*) FROM sites GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()
         [(documents, namespaces)] = db.execute("""
             SELECT (SELECT count(*) FROM documents WHERE outcome IN ('analysed', 'truncated')),

@@ -18,6 +18,11 @@ from survey.store.readonly import statements
 QueryFile = Annotated[Path | None, Parameter(name=["--file", "-f"], help="Read the query from this file.")]
 
 
+def awaits_typing(query: str | None, file: Path | None) -> bool:
+    """Whether no query was given, not even through a pipe."""
+    return query is None and file is None and sys.stdin.isatty()
+
+
 def read_query(query: str | None, file: Path | None) -> str:
     if query is not None and file is not None:
         raise SurveyError("Give a query or --file, not both.")
