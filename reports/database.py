@@ -9,7 +9,7 @@ import duckdb
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, connect, literal
+from survey.store.snapshots import attach_all, attach_history, connect
 
 Row = Any  # a named tuple, whose fields are the columns of its query
 
@@ -19,7 +19,7 @@ def opened(folder: DataFolder, runs: Sequence[str] = ()) -> Iterator[duckdb.Duck
     """The history, and the union of these snapshots or else of all, under their tables' plain names."""
     with connect(temp_directory=str(folder.root / ".spill")) as db:
         attach_all(db, folder, runs or folder.sealed_runs())
-        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
+        attach_history(db, folder.history)
         db.execute("SET search_path = 'memory.main,history.main'")
         try:
             yield db

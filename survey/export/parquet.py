@@ -8,8 +8,9 @@ import duckdb
 from survey.errors import SurveyError
 from survey.export.destination import destination, staging
 from survey.store.folder import DataFolder
-from survey.store.query import HISTORY_TABLES, open_tables
+from survey.store.query import open_tables
 from survey.store.snapshots import TABLES, literal
+from survey.trends.schema import HISTORY_TABLES
 
 
 def export_parquet(folder: DataFolder, run: str, output: Path, notify: Callable[[str], None]) -> list[str]:

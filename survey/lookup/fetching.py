@@ -15,7 +15,7 @@ from survey.lookup.news import with_news
 from survey.records import Capture, Reading
 from survey.settings import Settings
 from survey.store.folder import DataFolder
-from survey.store.snapshots import connect, literal
+from survey.store.snapshots import attach_history, connect
 from survey.trends.history import derive
 from survey.urls import normalise
 
@@ -52,7 +52,7 @@ def _most_used(folder: DataFolder) -> list[str]:
     run = folder.sealed_run(None)
     derive(folder)
     with connect() as db:
-        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY)")
+        attach_history(db, folder.history)
         query = """
             SELECT vocabulary FROM history.adoption WHERE run = ?
             ORDER BY sites DESC, documents DESC, vocabulary

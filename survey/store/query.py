@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -15,14 +14,13 @@ import duckdb
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.snapshots import TABLES, attach, connect, database_of, literal
+from survey.store.snapshots import TABLES, attach, attach_history, connect, literal, union_of
+from survey.trends.schema import HISTORY_TABLES
 
 Result = TypeVar("Result")
 
-HISTORY_TABLES = tuple(
-    re.findall(r"^CREATE TABLE (\w+)", files("survey.trends").joinpath("schema.sql").read_text("utf-8"), re.M)
-)
 _OPENERS = 4  # opening years of snapshots is most of a small query's time
+_ALSO_COLUMNS = {"sites", "documents"}  # of the history, whose queries need no snapshot
 _WITHOUT_RUN = ("vocabularies",)
 NAMES = (
     *TABLES,
@@ -41,10 +39,22 @@ def names_in(script: str) -> set[str]:
     if _INDIRECT.search(text):
         return set(NAMES)
     words = set(re.findall(r"\w+", text))
+    if words & _ALSO_COLUMNS:
+        words -= _only_columns(script)
     # DuckDB suggests the right name for a misspelt one only if that view exists.
     for table in set(re.findall(r"\b(?:from|join)\s+(\w+)", text)).difference(NAMES):
         words.update(get_close_matches(table, NAMES, n=1, cutoff=0.8))
     return words.intersection(NAMES)
+
+
+def _only_columns(script: str) -> set[str]:
+    """Those of `_ALSO_COLUMNS` that DuckDB's parser is sure are not tables here."""
+    with connect() as db:
+        [(tree,)] = db.execute("SELECT lower(json_serialize_sql(?))", [script]).fetchall()
+    # Only plain queries have a tree, and a function such as `histogram` takes a table as if it were a column.
+    if tree.startswith('{"error":true') or '"table_function"' in tree:
+        return set()
+    return {name for name in _ALSO_COLUMNS if f'"table_name":"{name}"' not in tree}
 
 
 @contextmanager
@@ -60,16 +70,14 @@ def open_tables(
         _ctrl_c_restored(),
     ):
         with ThreadPoolExecutor(_OPENERS) as pool:
-            databases = list(pool.map(lambda each: attach(db.cursor(), folder, each), runs))
+            list(pool.map(lambda each: attach(db.cursor(), folder, each), runs))
         if any(name.removeprefix("latest_") in HISTORY_TABLES for name in names):
-            history = _current_history(folder, Path(scratch), notify)
-            db.execute(f"ATTACH {literal(history)} AS history (TYPE duckdb, READ_ONLY)")
+            attach_history(db, _current_history(folder, Path(scratch), notify))
         for name in names:
             table = name.removeprefix("latest_")
             one_run = table not in _WITHOUT_RUN and (run is not None or name != table)
             if table in TABLES:
-                sources = [database_of(latest)] if one_run else databases
-                query = " UNION ALL BY NAME ".join(f"FROM {source}.{table}" for source in sources)
+                query = union_of(table, [latest] if one_run else runs)
             else:
                 query = f"FROM history.{table}" + (f" WHERE run = '{latest}'" if one_run else "")
             db.execute(f"CREATE VIEW {name} AS {query}")

@@ -1,4 +1,4 @@
-"""Opening sealed snapshots, read-only and all at once."""
+"""Opening the sealed snapshots and the history, read-only."""
 
 import shutil
 from collections.abc import Sequence
@@ -62,7 +62,17 @@ def _attach_file(db: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
 
 def attach_all(db: duckdb.DuckDBPyConnection, folder: DataFolder, runs: Sequence[str]) -> None:
     """Show each snapshot table as the union of these runs, of which there is at least one."""
-    names = [attach(db, folder, run) for run in runs]
+    for run in runs:
+        attach(db, folder, run)
     for table in TABLES:
-        union = " UNION ALL BY NAME ".join(f"FROM {name}.{table}" for name in names)
-        db.execute(f"CREATE OR REPLACE VIEW {table} AS {union}")
+        db.execute(f"CREATE OR REPLACE VIEW {table} AS {union_of(table, runs)}")
+
+
+def union_of(table: str, runs: Sequence[str]) -> str:
+    """The query for one table of these attached snapshots."""
+    return " UNION ALL BY NAME ".join(f"FROM {database_of(run)}.{table}" for run in runs)
+
+
+def attach_history(db: duckdb.DuckDBPyConnection, path: Path) -> None:
+    """Attach it as `history`. It may be out of date: `survey.trends.history` can tell."""
+    db.execute(f"ATTACH {literal(path)} AS history (TYPE duckdb, READ_ONLY)")

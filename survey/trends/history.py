@@ -1,6 +1,5 @@
 """Keeps `history.duckdb` up to date with the snapshots, deriving only the runs that need it."""
 
-import re
 import shutil
 from collections.abc import Sequence
 from importlib.resources import files
@@ -13,12 +12,11 @@ from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
 from survey.settings import COVERAGE_SETTINGS
 from survey.store.folder import DataFolder, replacing
-from survey.store.snapshots import attach, connect, database_of, literal
+from survey.store.snapshots import attach, attach_history, connect, literal, union_of
 from survey.trends.fingerprints import run_fingerprints
+from survey.trends.schema import HISTORY_TABLES, creation_script
 
 _MEMORY_LIMIT = "1GB"  # DuckDB spills the rest to disk
-_TABLE = re.compile(r"^-- (.+)\nCREATE TABLE (\w+) (?:AS FROM (\w+)|\(((?:\n .+)+)\n\));", re.MULTILINE)
-_COLUMN = re.compile(r"(\w+) \w+,? +-- (.+)")
 
 
 def is_current(folder: DataFolder) -> bool:
@@ -48,7 +46,7 @@ def derive(folder: DataFolder) -> None:
                 if kept:
                     _forget_after(db, kept[-1])
                 else:
-                    _create_tables(db)
+                    db.execute(creation_script())
                 for run in list(wanted)[len(kept) :]:
                     db.begin()  # one commit a run spares a score of waits for the disk
                     _add_run(db, folder, run, wanted[run], catalog)
@@ -73,37 +71,25 @@ def _script(name: str) -> str:
 
 def _fingerprints_in(history: Path) -> dict[str, str] | None:
     """None when the file is absent, damaged, or locked by someone's client: it is then made anew."""
+    if not history.exists():
+        return None
     try:
         with connect() as db:
-            db.execute(f"ATTACH {literal(history)} AS history (TYPE duckdb, READ_ONLY)")
+            attach_history(db, history)
             return dict(db.execute("SELECT run, fingerprint FROM history.totals").fetchall())
     except duckdb.Error:
         return None
 
 
-def _create_tables(db: duckdb.DuckDBPyConnection) -> None:
-    schema = _script("schema.sql")
-    statements = ["BEGIN", schema]
-    columns: dict[str, list[tuple[str, str]]] = {}
-    for summary, table, model, body in _TABLE.findall(schema):
-        columns[table] = _COLUMN.findall(body) if body else columns[model]
-        statements.append(f"COMMENT ON TABLE {table} IS {literal(summary)}")
-        statements += [
-            f"COMMENT ON COLUMN {table}.{name} IS {literal(text)}" for name, text in columns[table]
-        ]
-    db.execute(";".join([*statements, "COMMIT"]))
-
-
 def _forget_after(db: duckdb.DuckDBPyConnection, run: str) -> None:
-    for _, table, _, _ in _TABLE.findall(_script("schema.sql")):
+    for table in HISTORY_TABLES:
         db.execute(f"DELETE FROM {table} WHERE {'first_run' if table == 'vocabularies' else 'run'} > '{run}'")
 
 
 def _show(db: duckdb.DuckDBPyConnection, runs: Sequence[str]) -> None:
     """Let the snapshot tables stand for these runs alone."""
     for table in ("runs", "sites", "documents", "observations", "terms", "resources"):
-        union = " UNION ALL BY NAME ".join(f"FROM {database_of(run)}.{table}" for run in runs)
-        db.execute(f"CREATE OR REPLACE TEMP VIEW {table} AS {union}")
+        db.execute(f"CREATE OR REPLACE TEMP VIEW {table} AS {union_of(table, runs)}")
 
 
 def _add_run(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str, key: str, catalog: Catalog) -> None:

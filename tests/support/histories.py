@@ -3,7 +3,7 @@
 from lxml import html
 
 from survey.records import Reading
-from survey.store.snapshots import connect, literal
+from survey.store.snapshots import attach_history, connect
 from survey.trends.history import derive
 from tests.support.runs import having
 
@@ -22,7 +22,8 @@ def derived(folder, query):
     """The rows of a query over the up-to-date history, as dictionaries."""
     derive(folder)
     with connect() as db:
-        db.execute(f"ATTACH {literal(folder.history)} AS history (READ_ONLY); USE history")
+        attach_history(db, folder.history)
+        db.execute("USE history")
         columns = [column[0] for column in db.execute(query).description]
         return [dict(zip(columns, row, strict=True)) for row in db.fetchall()]
 

@@ -5,8 +5,9 @@ import pytest
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.query import HISTORY_TABLES, NAMES, names_in, open_tables
+from survey.store.query import NAMES, names_in, open_tables
 from survey.store.readonly import confine, is_complete, statements
+from survey.trends.schema import HISTORY_TABLES
 from tests.support.questions import DC, seal_two_months
 
 
@@ -57,6 +58,19 @@ def test_every_table_of_the_history_has_its_plain_name(surveyed):
 )
 def test_a_table_is_found_however_it_is_named(surveyed, script):
     assert ask(surveyed, script) == [(2,)]
+
+
+@pytest.mark.parametrize(
+    ("script", "names"),
+    [
+        ("SELECT vocabulary, sites, documents FROM adoption", {"adoption"}),
+        ('SELECT documents FROM adoption, "Sites"', {"adoption", "sites"}),
+        ("FROM histogram(sites, status)", {"sites"}),
+        ("PIVOT documents ON kind", {"documents"}),
+    ],
+)
+def test_a_column_named_like_a_table_opens_no_snapshot(script, names):
+    assert names_in(script) == names
 
 
 def test_a_misspelt_table_gets_duckdbs_suggestion(surveyed):

@@ -7,9 +7,10 @@ import duckdb
 import pytest
 
 from survey.store.folder import DataFolder
-from survey.store.query import HISTORY_TABLES, NAMES, names_in, open_tables, reference
+from survey.store.query import NAMES, names_in, open_tables, reference
 from survey.store.readonly import confine, statements
 from survey.store.snapshots import TABLES
+from survey.trends.schema import HISTORY_TABLES
 from tests.support.command import NSSURVEY
 from tests.support.questions import ATOM, DC, DOCS, LEAVERS, examples, seal_two_months
 

@@ -1,11 +1,13 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from survey.errors import SurveyError
-from survey.store.query import HISTORY_TABLES
+from survey.store.folder import DataFolder
 from survey.trends.history import derive, is_current
+from survey.trends.schema import HISTORY_TABLES
 from tests.support.histories import derived, homes
 from tests.support.runs import seal_readings
 
@@ -46,6 +48,17 @@ def test_an_updated_history_equals_one_made_from_nothing(folder, change):
     updated = derived(folder, everything)
     folder.history.unlink()
     assert updated == derived(folder, everything)
+
+
+def test_a_copied_folder_is_current_until_a_snapshot_changes_by_one_letter(folder, tmp_path):
+    seal_month(folder, 1, adopters=1)
+    derive(folder)
+    copy = DataFolder(shutil.copytree(folder.root, tmp_path / "copy", copy_function=shutil.copyfile))
+    assert is_current(copy)
+    copy.snapshot("2027-01").unlink()
+    seal_readings(copy, "2027-01", homes(8, lambda n: ["urn:month1", *["urn:w"] * (n < 1)]))
+    assert copy.snapshot("2027-01").stat().st_size == folder.snapshot("2027-01").stat().st_size
+    assert not is_current(copy)
 
 
 def test_a_history_that_a_client_is_writing_to_is_replaced(folder):
