@@ -4,10 +4,6 @@ import re
 from functools import lru_cache
 from hashlib import sha256
 
-import duckdb
-
-from survey.catalog import Catalog
-
 HOME = "index.html"
 EDITIONS = "editions.html"
 METHOD = "method.html"
@@ -16,9 +12,6 @@ SEARCH = "search.html"
 TOPICS = "topics/index.html"
 VOCABULARIES = "vocabularies/index.html"
 SITES = "sites/index.html"
-
-LEADERS_WITH_PAGES = 300
-SHARED_WITH_PAGES = 3000
 
 
 def numbered(first: str, number: int) -> str:
@@ -31,7 +24,7 @@ def edition(run: str, file: str = "index.html") -> str:
 
 
 def vocabulary(uri: str) -> str:
-    """Only the vocabularies in `with_pages` have a file here."""
+    """Only the vocabularies that `directory.selection` chooses have a file here."""
     return f"vocabularies/{slug(uri)}.html"
 
 
@@ -48,15 +41,3 @@ def slug(text: str) -> str:
     """A readable name that is safe in a path, URL or id. The hash keeps apart texts that read alike."""
     words = re.findall("[a-z0-9]+", re.sub(r"^https?://(www\.)?", "", text.lower()))
     return f"{'-'.join(words)[:60].rstrip('-') or 'x'}-{sha256(text.encode()).hexdigest()[:12]}"
-
-
-def with_pages(db: duckdb.DuckDBPyConnection, catalog: Catalog, run: str = "9999") -> frozenset[str]:
-    """The vocabularies that have a page, as of `run` or else the latest. None loses it in a later run.
-
-    They are the catalogued ones, each run's leaders, and those of the next that are on more than one site.
-    """
-    met = db.execute(f"""
-        SELECT DISTINCT vocabulary FROM census
-        WHERE run <= '{run}' AND position <= if(sites > 1, {SHARED_WITH_PAGES}, {LEADERS_WITH_PAGES})
-    """).fetchall()
-    return frozenset([entry.uri for entry in catalog.vocabularies] + [uri for (uri,) in met])

@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from reports import addresses, wording
-from reports.colours import colour
-from reports.sparkline import sparkline
+from reports.charts.colours import colour
+from reports.charts.sparkline import sparkline
 
 # XML 1.0 §2.2 forbids most of these; the marks that override the direction of text could disguise a URL.
 _UNPRINTABLE = re.compile(
@@ -42,6 +42,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # folding constants costs more than it saves
     )
     jinja.filters.update(
         number=wording.number,

@@ -6,17 +6,18 @@ from pathlib import Path
 from reports import addresses
 from reports.database import opened
 from reports.directory.render import render_directory
-from reports.editions import render_editions
+from reports.edition.series import render_editions
 from reports.watch import watched
 from reports.writer import Writer
 from survey.catalog import load_catalog
+from survey.catalog.findings import load_findings
 from survey.store.folder import DataFolder
 from survey.trends.history import derive
 
 
 def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
     """Bring the report up to date and return its front page. The caller holds `folder.locked()`."""
-    folder.sealed_run(None)
+    latest = folder.sealed_run(None)
     catalog = load_catalog(folder)
     names = watched(catalog, watch)
     derive(folder)
@@ -26,7 +27,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
         writer.write_static()
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.
-        render_directory(db, catalog, writer)
+        render_directory(db, catalog, load_findings(folder), latest, writer)
         render_editions(db, folder, writer, names)
     writer.sweep()
     return folder.site / addresses.HOME

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import duckdb
 
-from reports.breaks import breaks_in
+from reports.charts.breaks import breaks_in
 from reports.database import Row, rows
 from reports.directory.misspellings import likely_meant
 from reports.directory.queries import Grouped, grouped_results

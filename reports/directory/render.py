@@ -2,25 +2,25 @@
 
 import duckdb
 
-from reports import addresses
 from reports.directory.names import Names
 from reports.directory.profiles import Directory
 from reports.directory.queries import scope
 from reports.directory.search import render_search
+from reports.directory.selection import vocabularies_with_pages
 from reports.directory.sites import render_sites
 from reports.directory.topics import render_topics
 from reports.directory.vocabularies import render_vocabularies
 from reports.writer import Writer
 from survey.catalog import Catalog
-from survey.catalog.findings import Findings, load_findings
-from survey.store.folder import DataFolder
+from survey.catalog.findings import Findings
 from survey.urls import normalise
 
 
-def render_directory(db: duckdb.DuckDBPyConnection, catalog: Catalog, writer: Writer) -> None:
-    """`db` shows the snapshots' tables and the history's. `writer` writes into a data folder's `site/`."""
-    findings = load_findings(DataFolder(writer.root.parent))
-    with_pages = addresses.with_pages(db, catalog)
+def render_directory(
+    db: duckdb.DuckDBPyConnection, catalog: Catalog, findings: Findings, latest: str, writer: Writer
+) -> None:
+    """`db` shows the tables of every snapshot and of the history."""
+    with_pages = vocabularies_with_pages(db, catalog, latest)
     with scope(db, with_pages):
         directory = Directory(db, catalog, with_pages)
         names = Names(directory)

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from markupsafe import Markup
 
-from reports import colours
-from reports.bars import Bar, movers_chart
-from reports.breaks import breaks_in
-from reports.charts import Line, line_chart
+from reports.charts import colours
+from reports.charts.bars import Bar, movers_chart
+from reports.charts.breaks import breaks_in
+from reports.charts.lines import Line, line_chart
 from reports.edition.figures import LISTED_CHANGES, Figures
 from reports.edition.story import Period, Story
 

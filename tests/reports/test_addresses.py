@@ -4,32 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reports import addresses
-from reports.database import opened
-from survey.catalog import load_catalog
-from survey.trends.history import derive
-from tests.support.histories import ATOM
-from tests.support.runs import having, seal_readings
 
 
 @given(st.text())
 def test_any_text_gives_a_short_safe_name_of_its_own(text):
     assert re.fullmatch(r"sites/[a-z0-9][a-z0-9-]{1,80}\.html", addresses.site(text))
     assert len({addresses.site(name) for name in (text, f"{text}/", f"{text}a", f"{text}A")}) == 4
-
-
-def test_the_long_tail_has_no_pages_and_no_page_is_lost_later(folder):
-    junk = [f"urn:junk{n}" for n in range(2000)]
-    seal_readings(folder, "2027-01", {"http://a.org/": having("urn:once")})
-    seal_readings(
-        folder,
-        "2027-02",
-        {"http://a.org/": having("urn:shared", *junk), "http://b.org/": having("urn:shared")},
-    )
-    derive(folder)
-    with opened(folder) as db:
-        first, latest = (
-            addresses.with_pages(db, load_catalog(folder), run) for run in ("2027-01", "2027-02")
-        )
-    assert {"urn:once", ATOM} <= first < latest
-    assert "urn:shared" in latest - first
-    assert len(latest - first) == addresses.LEADERS_WITH_PAGES

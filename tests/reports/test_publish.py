@@ -2,7 +2,8 @@ import shutil
 
 from lxml import etree
 
-from reports import addresses, editions
+from reports import addresses
+from reports.edition import series
 from reports.publish import publish
 from tests.support.histories import ATOM, DC, files_of, homes, opening
 from tests.support.runs import having, seal_readings
@@ -48,7 +49,7 @@ def test_back_filling_and_removing_runs_gives_what_a_pool_makes_from_nothing(fol
     for name, content in others.items():
         (folder.site / name).write_bytes(content)
     publish(folder)
-    monkeypatch.setattr(editions, "SITES_WORTH_A_POOL", 0)
+    monkeypatch.setattr(series, "SITES_WORTH_A_POOL", 0)
     assert files_of(folder.site) == from_nothing(folder) | others
 
 

@@ -15,6 +15,7 @@ import msgspec
 
 from reports import addresses
 from reports.database import opened
+from reports.directory.selection import vocabularies_with_pages
 from reports.edition.render import render_edition
 from reports.writer import Writer
 from survey.catalog import load_catalog
@@ -64,7 +65,9 @@ def render_editions(
     db: duckdb.DuckDBPyConnection, folder: DataFolder, writer: Writer, watch: Mapping[str, str]
 ) -> None:
     editions = list(map(Edition._make, db.execute(_EDITIONS).fetchall()))
-    code = (path for path in Path(__file__).parent.rglob("*.*") if path.suffix in (".py", ".sql", ".html"))
+    code = (
+        path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".sql", ".html")
+    )
     common = fingerprint(code_fingerprint(code), watch, writer.invented)
     headlines, stale = {}, []
     for edition in editions:
@@ -107,7 +110,7 @@ def _render(
     _receipt_file(folder, edition).unlink(missing_ok=True)
     writer = Writer(folder.site, invented=invented)
     with opened(folder, [edition.run]) as db:
-        linked = addresses.with_pages(db, load_catalog(folder), edition.run)
+        linked = vocabularies_with_pages(db, load_catalog(folder), edition.run)
         headline = render_edition(db, writer, edition.run, watch, linked, latest=edition.latest)
     receipt = Receipt(_key(common, edition), headline, sorted(writer.paths))
     with replacing(_receipt_file(folder, edition)) as draft:

@@ -1,0 +1,24 @@
+from reports.database import opened
+from reports.directory.selection import LEADERS_WITH_PAGES, vocabularies_with_pages
+from survey.catalog import load_catalog
+from survey.trends.history import derive
+from tests.support.histories import ATOM
+from tests.support.runs import having, seal_readings
+
+
+def test_the_long_tail_has_no_pages_and_no_page_is_lost_later(folder):
+    junk = [f"urn:junk{n}" for n in range(2000)]
+    seal_readings(folder, "2027-01", {"http://a.org/": having("urn:once")})
+    seal_readings(
+        folder,
+        "2027-02",
+        {"http://a.org/": having("urn:shared", *junk), "http://b.org/": having("urn:shared")},
+    )
+    derive(folder)
+    with opened(folder) as db:
+        first, latest = (
+            vocabularies_with_pages(db, load_catalog(folder), run) for run in ("2027-01", "2027-02")
+        )
+    assert {"urn:once", ATOM} <= first < latest
+    assert "urn:shared" in latest - first
+    assert len(latest - first) == LEADERS_WITH_PAGES
