@@ -9,8 +9,8 @@ from flows.commands import export
 from survey.errors import SurveyError
 from survey.export.destination import staging
 from survey.store.folder import DataFolder
-from survey.store.query import HISTORY_TABLES
 from survey.store.snapshots import TABLES
+from survey.trends.schema import HISTORY_TABLES
 from tests.support.command import NSSURVEY
 from tests.support.questions import DC, DOCS, examples, seal_two_months
 
@@ -42,7 +42,14 @@ def test_parquet_has_the_runs_rows_of_every_table(surveyed, tmp_path):
 
 @pytest.mark.parametrize("command", [export.rdf, export.hierarchy, export.parquet])
 @pytest.mark.parametrize(
-    "place", ["snapshots/2027-01.duckdb", "history.duckdb", "archive/2027-02/a.xml", "site/../snapshots"]
+    "place",
+    [
+        "snapshots/2027-01.duckdb",
+        "history.duckdb",
+        "archive/2027-02/a.xml",
+        "replacing/a.xml",
+        "site/../snapshots",
+    ],
 )
 def test_no_export_writes_among_the_surveys_own_files(surveyed, tmp_path, command, place):
     (tmp_path / "link.xml").symlink_to(surveyed.root / place)
