@@ -4,12 +4,10 @@ from lxml import html
 from msgspec.structs import replace
 
 from survey.records import Link, Observation, Reading, Resource, Statement, Term
+from tests.support.histories import ATOM, DC, PODCAST
 from tests.support.runs import having, seal_readings
 
-ATOM = "http://www.w3.org/2005/Atom"
-DC = "http://purl.org/dc/elements/1.1/"
 ITUNES = "http://www.itunes.com/dtds/podcast-1.0.dtd"
-PODCAST = "https://podcastindex.org/namespace/1.0"
 FEEDBURNER = "http://rssnamespace.org/feedburner/ext/1.0"
 MISSPELT = "http://www.w3.org/2005/atom"
 RADIO = "http://radio.example/ns#"

@@ -1,7 +1,6 @@
 """One Prefect server for the whole test session, and a view of what a server recorded."""
 
 import os
-import time
 
 import httpx
 import pytest
@@ -28,12 +27,9 @@ class Api:
         return {task["name"] for task in tasks if task["state_type"] == "COMPLETED"}
 
 
-def wait_until(condition, timeout=90, step=0.05):
-    deadline = time.monotonic() + timeout
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(step)
-    return found
+def without_prefect(**variables):
+    """An environment in which a command knows of no Prefect server or setting but these."""
+    return {name: value for name, value in os.environ.items() if "PREFECT" not in name} | variables
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from survey.records import Observation, Reading, Resource, Site, Statement, Term
 from survey.trends.history import derive
+from tests.support.histories import ATOM, DC
 from tests.support.runs import having, seal_readings
 
 DOCS = Path(__file__).parents[2] / "docs"
-DC = "http://purl.org/dc/elements/1.1/"
-ATOM = "http://www.w3.org/2005/Atom"
 LEAVERS = [f"leaver{number}.test" for number in range(7)]
 
 

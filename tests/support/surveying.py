@@ -10,7 +10,7 @@ import psutil
 from survey.store.folder import DataFolder
 from tests.support.command import NSSURVEY, nssurvey
 from tests.support.crawling import Snapshot, survey
-from tests.support.prefect import wait_until
+from tests.support.waiting import wait_until
 from tests.support.web import LOOPBACK, page, xml
 
 DELAY = 0.1

@@ -2,8 +2,8 @@ import duckdb
 import pytest
 
 from tests.support.crawling import start, survey
-from tests.support.prefect import wait_until
 from tests.support.surveying import DELAY, RUN
+from tests.support.waiting import wait_until
 from tests.support.web import reset
 
 

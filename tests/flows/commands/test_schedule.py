@@ -9,8 +9,9 @@ import pytest
 
 from tests.support.command import nssurvey
 from tests.support.crawling import start
-from tests.support.prefect import Api, wait_until
+from tests.support.prefect import Api, without_prefect
 from tests.support.surveying import Surveyor
+from tests.support.waiting import wait_until
 from tests.support.web import Web, xml
 
 
@@ -22,8 +23,7 @@ def every_minute(tmp_path_factory):
         surveyor.callback(web.close)
         namespace = web.site("namespace", {"/ns": xml("urn:example:schema")})
         surveyor.sites[0]["/0.xml"] = xml(f"{namespace.url}/ns")
-        environment = {name: value for name, value in os.environ.items() if "PREFECT" not in name}
-        yield surveyor, surveyor.start("schedule", "--cron", "* * * * *", env=environment), namespace
+        yield surveyor, surveyor.start("schedule", "--cron", "* * * * *", env=without_prefect()), namespace
 
 
 def private_api(surveyor, command):

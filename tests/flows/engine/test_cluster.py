@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.prefect import wait_until
 from tests.support.surveying import RUN, Background
+from tests.support.waiting import wait_until
 
 pytest.importorskip("distributed", reason="Dask, the cluster extra, is not installed")
 

@@ -1,13 +1,8 @@
-import os
-
 import psutil
 
-from tests.support.prefect import wait_until
+from tests.support.prefect import without_prefect
 from tests.support.surveying import RUN
-
-
-def own_environment(**variables):
-    return {name: value for name, value in os.environ.items() if "PREFECT" not in name} | variables
+from tests.support.waiting import wait_until
 
 
 def test_a_private_server_ignores_the_users_settings_and_may_hang_or_die(surveyor):
@@ -15,7 +10,7 @@ def test_a_private_server_ignores_the_users_settings_and_may_hang_or_die(surveyo
     profiles = surveyor.home / "profiles.toml"
     profiles.write_text(f'active = "work"\n[profiles.work]\nPREFECT_API_URL = "{elsewhere.url}/api"')
     (surveyor.home / ".env").write_text(f"PREFECT_API_URL={elsewhere.url}/api\nPREFECT_API_KEY=secret")
-    environment = own_environment(
+    environment = without_prefect(
         PREFECT_PROFILES_PATH=str(profiles),
         PREFECT_PROFILE="work",
         http_proxy=elsewhere.url,
@@ -40,6 +35,6 @@ def test_a_private_server_ignores_the_users_settings_and_may_hang_or_die(surveyo
 
 def test_a_run_goes_ahead_when_the_server_at_prefect_api_url_is_broken(surveyor):
     broken = surveyor.web.site("127.0.0.1")
-    environment = own_environment(PREFECT_API_URL=f"{broken.url}/api", PREFECT_HOME=str(surveyor.home / "p"))
+    environment = without_prefect(PREFECT_API_URL=f"{broken.url}/api", PREFECT_HOME=str(surveyor.home / "p"))
     result = surveyor.run("--workers", 1, env=environment)
     assert "check PREFECT_API_URL" in result.stderr and "4 measured" in result.stdout

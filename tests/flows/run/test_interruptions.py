@@ -2,8 +2,8 @@ import os
 import resource
 import signal
 
-from tests.support.prefect import wait_until
 from tests.support.surveying import DELAY, RUN
+from tests.support.waiting import wait_until
 
 
 def test_kill_9_while_crawling_sealing_and_rendering_gives_the_undisturbed_snapshot(surveyor, prefect):

@@ -1,7 +1,6 @@
 import os
 import pty
 import sys
-import time
 
 import pytest
 from lxml import etree
@@ -11,14 +10,13 @@ from survey.crawl.finish import finish
 from survey.crawl.progress import SiteProgress, Tally, is_running
 from survey.crawl.stages import crawl
 from tests.support.crawling import in_threads, start
+from tests.support.waiting import wait_until
 from tests.support.web import page, reply
 
 
 def status_page(folder):
     path = folder.site / "status.html"
-    for _ in range(500):
-        if not path.exists():
-            time.sleep(0.01)
+    wait_until(path.exists, step=0.01)
     return etree.parse(path).getroot()
 
 
