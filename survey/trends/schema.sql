@@ -148,7 +148,7 @@ CREATE TABLE changes (
     gaining_domains INTEGER,    -- Registrable domains among the gains.
     losing_domains INTEGER,     -- Registrable domains among the losses.
     p_adjusted DOUBLE,          -- `p_value` after Holm's correction among the vocabularies with six or more such domains; NULL for the others.
-    verdict VARCHAR             -- `rose` or `fell` when `p_adjusted` is at most 0.05, else NULL.
+    verdict VARCHAR             -- `rose` or `fell` when `p_adjusted` is at most 0.05 and sites and domains agree on the direction, else NULL.
 );
 
 -- How a vocabulary's count of sites changed since the earliest comparable run within twelve months.

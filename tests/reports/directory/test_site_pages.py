@@ -34,6 +34,7 @@ def test_a_site_shows_the_history_of_each_vocabulary(page_of):
         "Podcasting 2.0": "November 2026: absent; December 2026: used",
         "FeedBurner": "November 2026: used; December 2026: absent",
     }
+    assert any("found only in earlier runs" in text for text in page.texts("//p"))
 
 
 def test_a_site_that_was_not_measured_says_why(page_of):

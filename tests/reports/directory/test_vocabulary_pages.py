@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from lxml import etree
 
@@ -8,7 +10,7 @@ from survey.analysis.namespaces import RDDL, XHTML, XLINK
 from survey.analysis.response import read
 from survey.catalog import rddl
 from survey.catalog.files import shipped_catalog
-from survey.records import Resource
+from survey.records import Relation, Resource
 from tests.support.directory import ATOM, DC, FEEDBURNER, ITUNES, MISSPELT, PODCAST, RADIO, Page
 
 
@@ -51,6 +53,11 @@ def test_usage_is_counted_in_sites_then_documents(page_of):
         "FeedBurner 2 15.4%",
     ]
     assert page.rows("trend") == ["2027-01 13 92.9% 4 14", "2026-12 12 92.3% 3 12", "2026-11 13 92.9% 4 13"]
+
+
+def test_the_method_explains_the_relations_that_a_page_shows(site):
+    explained = [row.split()[0] for row in Page(site / addresses.METHOD).rows("relations")]
+    assert explained == [*get_args(Relation)]
 
 
 def test_movers_are_named_with_their_evidence(page_of):

@@ -1,4 +1,5 @@
 from pathlib import Path
+from urllib.parse import urldefrag
 
 from lxml import etree
 
@@ -23,7 +24,7 @@ def test_every_page_is_well_formed_and_links_only_to_files_that_exist(site):
                 (folder, href) for href in hrefs if not href.startswith(("http://", "https://", "#"))
             )
     assert len(targets) > 300
-    assert [href for folder, href in targets if not Path(site, folder, href).is_file()] == []
+    assert [href for folder, href in targets if not Path(site, folder, urldefrag(href).url).is_file()] == []
 
 
 def test_junk_namespaces_are_listed_and_searchable_without_a_page_each(folder):
