@@ -55,9 +55,15 @@ class Robots:
     _pieces: tuple[str, ...] = ()
 
     def allows(self, url: str) -> bool:
-        path = _comparable(path_and_query(url))
-        if not (path.startswith(self._starts) or any(map(path.__contains__, self._pieces))):
-            return True
+        path = path_and_query(url)
+        if "%" in path:
+            path = _comparable(path)
+        if not path.startswith(self._starts):
+            for piece in self._pieces:  # a loop, as `any` would double the time that each link takes
+                if piece in path:
+                    break
+            else:
+                return True
         return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)
 
 
@@ -109,8 +115,6 @@ def _rule(pattern: str, *, allow: bool) -> Rule:
 
 def _comparable(path: str) -> str:
     """§2.2.2: a path and a rule match however either is percent-encoded."""
-    if "%" not in path:
-        return path
     return unquote(_KEPT_ESCAPE.sub(lambda escape: f"%25{escape[1].upper()}", path))
 
 

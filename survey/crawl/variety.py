@@ -31,10 +31,10 @@ _ANNOUNCED = {
     "oai": Appetite(-1, 12, 2),
     "schema": Appetite(0, 1, 6),
 }
-_PAGE = Appetite(1, 0, 1)
+PAGE = Appetite(1, 0, 1)
 _APPETITES = {
     **_ANNOUNCED,
-    "page": _PAGE,
+    "page": PAGE,
     "front": Appetite(1, 6, 2),  # a page that a root links to
     "translation": Appetite(1, 0, 12),
     "sequel": Appetite(1, 0, 12),
@@ -48,28 +48,42 @@ _XML_ENDING = re.compile(
     r"\.(atom|daml|dbk|dita|foaf|fo|gml|gpx|jsonld|kml|mets|mml|mods|n3|ncx|nt|opf|opml|owl|rdf|rdfs|rng|rss|sch"
     r"|smil|svg|tei|ttl|wadl|wsdl|x3d|xbrl|xht|xhtml|xlf|xml|xsd|xsl|xslt|xspf)(?:z|\.gz)?$"
 )
-_XML_HINT = re.compile(
-    r"[/=?](feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
+_XML_WORD = (
+    r"(feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
     r"(?:s|2|2\.0)?(?:\.php|\.aspx?)?/?(?:$|[&?])"
 )
 # Pages that seldom hold or lead to anything new: the rest of a list, and forms or other views of a page.
-_DULL = re.compile(
-    r"[/?&](?:(?P<sequel>page[/=]\d|(?:paged|offset|start)=\d|index\d+\.)"
+_DULL_WORD = (
+    r"(?P<sequel>page[/=]\d|(?:paged|offset|start)=\d|index\d+\.)"
     r"|(?:log-?in|sign-?in|register|cart|checkout|search)(?:\.\w+)?/?(?:$|\?)"
-    r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)=)"
+    r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)="
 )
+_XML_HINT = re.compile(f"[/=?]{_XML_WORD}")
+_DULL = re.compile(f"[/?&](?:{_DULL_WORD})")
+_EITHER = re.compile(f"[/=?&](?:{_XML_WORD}|{_DULL_WORD})")  # most URLs have neither, and one search shows it
 # The commoner languages of the web, as a first segment. `/id/` is more often an identifier.
 _LANGUAGE = re.compile(
     r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
     r"|sr|sv|th|tr|uk|vi|zh)(?:[-_][a-z]{2}|-han[st])?(?![^/?])"
 )
-_PARTS = re.compile(rf"({_LANGUAGE.pattern})?/?([^/?]*)/?([^/?]*)/?([^?]*)\??(.*)")
+_SECTION = re.compile(rf"({_LANGUAGE.pattern})?/?([^/?]*)/?(.*)")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
-_NAMED = 1 << 32  # puts a section's own page before those below it
 
-LEVELS = 4
-Branch = tuple[int, ...]  # a node at each level, and a hash of the URL
+NODE_BITS = 33
+_NAMED = 1 << (NODE_BITS - 1)  # puts a section's own page before those below it
+
+# A URL's place in a tree of four levels: kind of file, section, subsection, and shape of the rest.
+# Each node is a hash of its name and those above, which both names it and breaks ties.
+Branch = tuple[int, int, int, int]
+
+
+class Section(NamedTuple):
+    """The top two levels of a branch. They are all that is needed to turn most links away."""
+
+    appetite: Appetite
+    kind: int
+    node: int
 
 
 def main_language(urls: Iterable[str]) -> str:
@@ -78,28 +92,36 @@ def main_language(urls: Iterable[str]) -> str:
     return min(segments, key=lambda segment: (-segments[segment], segment), default="")
 
 
-def branch_of(url: str, found_by: FoundBy, language: str, *, from_root: bool) -> tuple[Appetite, Branch]:
-    """A URL's place in a tree: kind of file, section, subsection, shape of the rest, and the URL itself."""
-    whole = _local(url)
-    kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
-    parts = _PARTS.match(whole)
+def section_of(url: str, found_by: FoundBy, language: str, from_root: bool) -> tuple[Section, str]:
+    """A URL's section, and what follows that in it."""
+    whole = path_and_query(url).lower()
+    telling = found_by not in _ANNOUNCED and ("." in whole or _EITHER.search(whole))
+    kind = _kind(whole, found_by) if telling else found_by
+    parts = _SECTION.match(whole)
     assert parts
-    spoken, section, subsection, rest, query = parts.groups()
+    spoken, segment, below = parts.groups()
     if kind == "page":
         kind = "translation" if spoken and spoken != language else "front" if from_root else kind
+    return _section(kind, segment), below
+
+
+def branch_in(section: Section, below: str) -> Branch:
+    path, _, query = below.partition("?")
+    segment, _, rest = path.partition("/")
+    subsection = _node(section.node, _pattern(segment))
     shape = f"{rest.count('/')}{query and _QUERY_VALUE.sub('', query)}" if rest or query else ""
-    nodes = _nodes(kind, _pattern(section), _pattern(subsection), shape)
-    return _APPETITES.get(kind, _OTHER_XML), (*nodes, crc32(url.encode()))
+    return section.kind, section.node, subsection, _node(subsection, shape)
 
 
 @lru_cache(maxsize=4096)
-def _nodes(kind: str, *names: str) -> tuple[int, ...]:
-    """Each level is a hash of its name and those above, which both names the node and breaks ties."""
-    nodes = [node := crc32(kind.encode())]
-    for name in names:
-        node = crc32(f"/{name}".encode(), node)
-        nodes.append(node | _NAMED if name else node)
-    return tuple(nodes)
+def _section(kind: str, segment: str) -> Section:
+    top = crc32(kind.encode())
+    return Section(_APPETITES.get(kind, _OTHER_XML), top, _node(top, _pattern(segment)))
+
+
+def _node(parent: int, name: str) -> int:
+    node = crc32(f"/{name}".encode(), parent & ~_NAMED)
+    return node | _NAMED if name else node
 
 
 def looks_like_feed(url: str) -> bool:

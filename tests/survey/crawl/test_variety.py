@@ -8,7 +8,7 @@ ARTICLES = [f"/news/story-number-{number}" for number in range(5)]
 
 def order(*paths):
     frontier = Frontier(50)
-    frontier.offer(Lead(f"http://site{path}", "page", None) for path in paths)
+    frontier.offer([Lead(f"http://site{path}", "page", None) for path in paths])
     return [lead.url.removeprefix("http://site") for lead in iter(frontier.take, None)]
 
 
