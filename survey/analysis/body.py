@@ -3,12 +3,15 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Protocol, cast
 
 import brotli
+import deflate
 from isal import isal_zlib
 
+from survey.analysis import search
 from survey.analysis.limits import MAX_BYTES
 from survey.records import Capture
 
@@ -18,6 +21,7 @@ else:
     from backports import zstd
 
 _GZIP = b"\x1f\x8b"
+_MEMBER = _GZIP + b"\x08"
 _DAMAGE = cast("tuple[type[Exception], ...]", (isal_zlib.error, brotli.error, zstd.ZstdError))
 _MAX_MEMBERS = 1100  # bgzip writes one for each 64 KB
 _SNIFFED = 1024
@@ -99,7 +103,12 @@ def _members(new_stream: Callable[[], _Stream], data: bytes, limit: int) -> tupl
     return b"".join(inflated), False
 
 
-_gunzip = partial(_members, partial(isal_zlib.decompressobj, wbits=31))
+def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:
+    """libdeflate takes under half the time, but reads only a whole member, whose size is at its end."""
+    if 0 < int.from_bytes(data[-4:], "little") < limit and search.count(data, _MEMBER) == 1:
+        with suppress(deflate.DeflateError, ValueError):
+            return bytes(deflate.gzip_decompress(data)), True
+    return _members(partial(isal_zlib.decompressobj, wbits=31), data, limit)
 
 
 def _undeflate(data: bytes, limit: int) -> tuple[bytes, bool]:

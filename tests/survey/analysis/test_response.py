@@ -112,6 +112,9 @@ def test_robots_directives_are_obeyed(directives, indexable, followed):
     [
         ("gzip", gzip.compress),
         ("gzip", lambda data: gzip.compress(data[:20]) + gzip.compress(data[20:])),
+        ("gzip", lambda data: gzip.compress(data[: len(data) // 2]) + gzip.compress(data[len(data) // 2 :])),
+        ("gzip", lambda data: gzip.compress(data) + bytes(8)),
+        ("gzip", lambda data: gzip.compress(data) + b"\n"),
         ("GZIP", lambda data: gzip.compress(gzip.compress(data))),
         ("deflate", zlib.compress),
         ("deflate", lambda data: zlib.compress(data, wbits=-15)),
