@@ -22,7 +22,9 @@ class Usage:
     printed: str
 
 
-def run(*command: object, open_files: int | None = None) -> Usage:
+def run(*command: object, open_files: int | None = None, weigh: bool = False) -> Usage:
+    """With `weigh` its memory is sampled, which takes CPU from it."""
+
     def limit() -> None:
         if open_files:
             resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, open_files))
@@ -34,7 +36,8 @@ def run(*command: object, open_files: int | None = None) -> Usage:
     started, used = time.perf_counter(), _children_cpu()
     samples, ended = [0], threading.Event()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, preexec_fn=limit)
-    threading.Thread(target=sample, daemon=True).start()
+    if weigh:
+        threading.Thread(target=sample, daemon=True).start()
     printed, _ = process.communicate()
     ended.set()
     if process.returncode:

@@ -153,9 +153,9 @@ class Connections(AbstractResolver):
 
 
 def request_for(url: str) -> httpx.Request:
-    """Headers are left to aiohttp. Those of an httpx request would go out in lower case."""
-    request = httpx.Request("GET", url)
-    request.headers.clear()
+    """Given a stream, httpx adds no headers. Its own would go out in lower case, so aiohttp adds them."""
+    request = httpx.Request("GET", url, stream=httpx.ByteStream(b""))
+    request.read()
     return request
 
 

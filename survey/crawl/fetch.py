@@ -18,7 +18,8 @@ from survey.crawl.connections import NoResponse, request_for
 from survey.records import Capture, Cut
 from survey.settings import Settings
 
-_ENOUGH_TO_JUDGE = 32 * 1024
+_WORTH_JUDGING = 32 * 1024  # a shorter body is read whatever it is
+_SAMPLE = 2048
 _IN_MEMORY = 2**20  # the rest of a body waits on disk, so that many endless ones can't exhaust the memory
 _OUR_OWN_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE}
 
@@ -92,10 +93,10 @@ async def _receive(response: httpx.Response, head: Capture, body: IO[bytes], lim
     size = 0
     async for chunk in response.stream:  # type: ignore[union-attr]
         body.write(chunk)
-        if size <= _ENOUGH_TO_JUDGE < size + len(chunk):
+        if size <= _WORTH_JUDGING < size + len(chunk):
             body.seek(0)
-            if not worth_reading(replace(head, body=body.read(_ENOUGH_TO_JUDGE), cut="unspecified")):
-                body.truncate()
+            if not worth_reading(replace(head, body=body.read(_SAMPLE), cut="unspecified")):
+                body.truncate(_WORTH_JUDGING)
                 return "unspecified"
             body.seek(0, os.SEEK_END)
         size += len(chunk)

@@ -22,9 +22,7 @@ class Network(Struct, frozen=True):
     endpoints: frozenset[tuple[str, int]] = frozenset()
 
     def permits(self, address: str, port: int) -> bool:
-        if (self.public and is_public(address)) or (address, port) in self.endpoints:
-            return True
-        return any(_parsed(address) in _range(cidr) for cidr in self.ranges)
+        return (address, port) in self.endpoints or _is_within(address, self.public, self.ranges)
 
 
 def network_for(settings: Settings, seeds: Iterable[Site]) -> Network:
@@ -83,6 +81,10 @@ def is_public(address: str) -> bool:
 
 
 @lru_cache(maxsize=32768)
+def _is_within(address: str, public: bool, ranges: tuple[str, ...]) -> bool:
+    return (public and is_public(address)) or any(_parsed(address) in _range(cidr) for cidr in ranges)
+
+
 def _parsed(address: str) -> IPv4Address | IPv6Address:
     ip = ip_address(address)
     return (ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else ip

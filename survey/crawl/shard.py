@@ -51,7 +51,7 @@ class Shard:
 
 def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
     """Carry out a shard's orders, going on from wherever an earlier try stopped."""
-    gc.set_threshold(20_000)  # a page makes thousands of short-lived objects, and hardly a cycle
+    gc.set_threshold(100_000)  # a page makes thousands of short-lived objects, and hardly a cycle
     archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
     with Part(shard.part, archive) as part:
         try:

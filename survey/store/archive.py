@@ -6,21 +6,19 @@ one for each `Document`, and in `run.warc.gz` one `Manifest`.
 
 import base64
 import hashlib
-import zlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from http.client import responses
 from uuid import uuid4
 
+import deflate
 import msgspec
-from isal import isal_zlib
 
 from survey.records import Capture, Document, Reading, Run, Site
 from survey.store.folder import DataFolder, replacing
 
 MANIFEST_URI = "urn:nssurvey:run"
 DOCUMENT_TYPE = "application/vnd.nssurvey.document+json"
-_GZIP = 31
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -71,11 +69,10 @@ def _record(
         f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:uuid:{uuid4()}>\r\n"
         f"WARC-Date: {(when or datetime.now(UTC)).isoformat(timespec='microseconds')[:26]}Z\r\n"
         + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
-        + f"WARC-Block-Digest: {_digest(block)}\r\nContent-Length: {len(block)}\r\n\r\n"
+        + f"Content-Length: {len(block)}\r\n\r\n"
     )
     record = b"".join((head.encode(), block, b"\r\n\r\n"))
-    # Level 0 of zlib only wraps; that of ISA-L still compresses.
-    return isal_zlib.compress(record, 1, _GZIP) if compress else zlib.compress(record, 0, _GZIP)
+    return bytes(deflate.gzip_compress(record, 1 if compress else 0))
 
 
 def _digest(content: bytes) -> str:

@@ -130,6 +130,24 @@ def parse(
         remove_blank_text=not spaces,
     )
     declarations: set[tuple[str, str]] = set()
+    root = None
+    try:
+        if error := _feed(parser, data, declarations, overlook):
+            return None, error
+    finally:  # until it is closed, a parser and its tree keep each other in memory
+        with suppress(etree.XMLSyntaxError):
+            root = parser.close()
+    declarations.update(cast("tuple[str, str]", pair) for _, pair in parser.read_events())
+    error = _first_error(parser, overlook)
+    if root is None or (error and whole):
+        return None, error
+    return Tree(root, declarations), None
+
+
+def _feed(
+    parser: etree.XMLPullParser, data: bytes, declarations: set[tuple[str, str]], overlook: tuple[str, ...]
+) -> _Error | None:
+    """In growing pieces, up to the first error, noting the declarations on the way."""
     fed = 0
     while fed < len(data):
         size = 512 + fed // 2
@@ -140,16 +158,8 @@ def parse(
             require_within(MAX_DECLARATIONS, len(declarations), "different namespace declarations")
             require_within(MAX_NAME, max(len(name) for _, name in new), "characters in a namespace name")
         if error := _first_error(parser, overlook):
-            return None, error
-    try:
-        root = parser.close()
-    except etree.XMLSyntaxError:
-        root = None
-    declarations.update(cast("tuple[str, str]", pair) for _, pair in parser.read_events())
-    error = _first_error(parser, overlook)
-    if root is None or (error and whole):
-        return None, error
-    return Tree(root, declarations), None
+            return error
+    return None
 
 
 def _describe(error: _Error | None, source: Source) -> str:
