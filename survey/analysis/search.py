@@ -1,14 +1,21 @@
-"""Passes over a whole text. StringZilla makes them several times faster than `bytes` and `re` do."""
+"""Passes over a whole text. StringZilla and PCRE2 make them several times faster than `bytes` and `re` do."""
 
 import re
 from collections.abc import Callable, Iterator
 
+import pcre2
 import stringzilla  # type: ignore[import-not-found]
 
 _LOWER_CASE = bytes(range(256)).lower()
 
 contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 count: Callable[[bytes, bytes], int] = stringzilla.count
+
+
+def sweep(pattern: bytes) -> re.Pattern[bytes]:
+    """A pattern that is to be tried all through a text. Each call costs more than one of `re`."""
+    compiled: re.Pattern[bytes] = pcre2.compile(pattern, pcre2.ASCII)
+    return compiled
 
 
 def lower(text: bytes) -> bytes:

@@ -6,6 +6,7 @@ The parsers on PyPI follow Google's dialect or the 1996 draft: they match agent 
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -55,16 +56,18 @@ class Robots:
     _pieces: tuple[str, ...] = ()
 
     def allows(self, url: str) -> bool:
-        path = path_and_query(url)
-        if "%" in path:
-            path = _comparable(path)
-        if not path.startswith(self._starts):
-            for piece in self._pieces:  # a loop, as `any` would double the time that each link takes
-                if piece in path:
-                    break
-            else:
-                return True
+        path = _comparable(path_and_query(url))
         return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)
+
+    def disallowed(self, origin: str, urls: Iterable[str]) -> list[str]:
+        """Those of the origin's URLs that it does not allow. Most show at a glance that no rule bars them."""
+        root, skip = f"{origin}/", len(origin)
+        own = [url for url in urls if url.startswith(root)]
+        suspects = {url for url in own if url.startswith(self._starts, skip) or "%" in url}
+        together = " ".join(own)
+        for piece in filter(together.__contains__, self._pieces):
+            suspects.update(url for url in own if piece in url)
+        return [url for url in suspects if not self.allows(url)]
 
 
 def parse_robots(text: str, token: str = TOKEN) -> Robots:
@@ -115,6 +118,8 @@ def _rule(pattern: str, *, allow: bool) -> Rule:
 
 def _comparable(path: str) -> str:
     """§2.2.2: a path and a rule match however either is percent-encoded."""
+    if "%" not in path:
+        return path
     return unquote(_KEPT_ESCAPE.sub(lambda escape: f"%25{escape[1].upper()}", path))
 
 

@@ -126,36 +126,36 @@ class SiteCrawl:
         """Put a document's links where they belong, and return those to record with it."""
         frontier, abroad, scope = self._frontier, self._abroad, self._job.scope
         offered, self._offered = set(self._offered), array("q")
-        leads, kept = [], set()
+        leads, kept, outward = [], set(), abroad.follows_links
         for link in links:
             url, kind = link.target, link.link_kind
-            if kind in OWN_KINDS:
+            own = kind != "page" and kind in OWN_KINDS
+            if own:
                 kept.add(url)  # `noindex` passes along these
             if url.startswith(scope.pages if kind == "page" else scope.others):
                 self._offered.append(key := hash((url, kind)))
-                if (
-                    key not in offered
-                    and url not in frontier.chosen
-                    and self._allowed(lead := Lead(url, kind, source))
-                ):
-                    leads.append(lead)
-            elif announces and kind in OWN_KINDS:
+                if key not in offered and url not in frontier.chosen:
+                    leads.append(Lead(url, kind, source))
+            elif announces and own:
                 abroad.add_own(Lead(url, kind, source))
-            elif abroad.follows_links and abroad.add_outward(Lead(url, kind, source)):
+            elif outward and abroad.add_outward(Lead(url, kind, source)):
                 kept.add(url)
         del self._offered[1000:]
-        frontier.offer(leads, from_root=self._settling)
+        frontier.offer(self._allowed(leads), from_root=self._settling)
         kept |= frontier.known()
         return tuple([link for link in links if link.target in kept])
 
-    def _allowed(self, lead: Lead) -> bool:
-        robots = self._robots.get(origin_of(lead.url))
-        if robots is None or robots.allows(lead.url):
-            return True
-        if self._disallowed < _DISALLOWED_RECORDED:
-            self._disallowed += 1
-            self._record_unasked(lead, DISALLOWED)
-        return False
+    def _allowed(self, leads: list[Lead]) -> list[Lead]:
+        """The first few of the others are recorded."""
+        urls = [lead.url for lead in leads]
+        barred = {url for origin, robots in self._robots.items() for url in robots.disallowed(origin, urls)}
+        if not barred:
+            return leads
+        for lead in leads:
+            if lead.url in barred and self._disallowed < _DISALLOWED_RECORDED:
+                self._disallowed += 1
+                self._record_unasked(lead, DISALLOWED)
+        return [lead for lead in leads if lead.url not in barred]
 
     def _record_unasked(self, lead: Lead, reading: Reading) -> None:
         self._frontier.chosen.add(lead.url)

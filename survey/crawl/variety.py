@@ -66,7 +66,7 @@ _LANGUAGE = re.compile(
     r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
     r"|sr|sv|th|tr|uk|vi|zh)(?:[-_][a-z]{2}|-han[st])?(?![^/?])"
 )
-_SECTION = re.compile(rf"({_LANGUAGE.pattern})?/?([^/?]*)/?(.*)")
+_SECTION = re.compile(rf"[^/]*+//[^/]*+(({_LANGUAGE.pattern})?+/?+([^/?]*+)/?+(.*+))")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
 
@@ -94,12 +94,11 @@ def main_language(urls: Iterable[str]) -> str:
 
 def section_of(url: str, found_by: FoundBy, language: str, from_root: bool) -> tuple[Section, str]:
     """A URL's section, and what follows that in it."""
-    whole = path_and_query(url).lower()
-    telling = found_by not in _ANNOUNCED and ("." in whole or _EITHER.search(whole))
-    kind = _kind(whole, found_by) if telling else found_by
-    parts = _SECTION.match(whole)
+    parts = _SECTION.match(url.lower())
     assert parts
-    spoken, segment, below = parts.groups()
+    whole, spoken, segment, below = parts.groups()
+    telling = ("." in whole or _EITHER.search(whole)) and found_by not in _ANNOUNCED
+    kind = _kind(whole, found_by) if telling else found_by
     if kind == "page":
         kind = "translation" if spoken and spoken != language else "front" if from_root else kind
     return _section(kind, segment), below

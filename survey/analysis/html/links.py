@@ -9,7 +9,7 @@ from survey.analysis.source import Source
 
 # Each selector costs a test of every element, so `[href]` stands for a, area, link and use.
 _LINKING = "[href],iframe,frame,object,embed,"
-_XML_IMAGES = 'img[src*="svg" i],img[data-src*="svg" i]'
+_XML_IMAGES = 'img:is([src*="svg" i],[data-src*="svg" i])'
 _ALL_MEDIA = "img,script,video,audio,source,track"
 
 

@@ -15,7 +15,7 @@ Node = LexborNode
 parent_of = attrgetter("parent")
 
 # In HTML these swallow the rest of the page when they are written as empty elements.
-_EMPTY_RAW_TEXT = re.compile(rb"<(?=[stin])(script|style|title|textarea|iframe|noframes)\b[^<>]*+(?<=/)>")
+_EMPTY_RAW_TEXT = search.sweep(rb"<(script|style|title|textarea|iframe|noframes)\b[^<>]*+(?<=/)>")
 _HREF = re.compile(rb"""href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re.I)
 
 

@@ -36,6 +36,7 @@ _ATTRIBUTE = (
     rb"[\t\n\f\r /]*+[^\t\n\f\r />][^\t\n\f\r />=]*+"
     rb"""(?:[\t\n\f\r ]*+=[\t\n\f\r ]*+(?:"[^"]*+"?|'[^']*+'?|[^\t\n\f\r >]*+))?+"""
 )
+_ATTRIBUTES = re.compile(_ATTRIBUTE)
 _TAG_START = re.compile(rb"<[a-z]")
 _TAG = re.compile(rb"%s(?:%s)*+" % (_NAME, _ATTRIBUTE))
 _HUGE_TAG = re.compile(
@@ -53,8 +54,8 @@ _MODEST = (
 _FORMATTING = b"b big code em font i nobr s small strike strong tt u".split()
 # One `a` at most is open at a time, so a modest one is harmless, as is any element that is closed at once.
 _NOT_CLOSED = (rb"%s(?![a-z]|%s[^<]*+</%s>)" % (name, _MODEST, name) for name in _FORMATTING)
-_LEFT_OPEN = re.compile(rb"<(?:a(?![a-z]|%s)|%s)" % (_MODEST, b"|".join(_NOT_CLOSED)))
-_FORMATTING_START = re.compile(rb"<(?=(?i:a|%s)[\s/>])" % b"|".join(_FORMATTING))
+_LEFT_OPEN = search.sweep(rb"<(?:a(?![a-z]|%s)|%s)" % (_MODEST, b"|".join(_NOT_CLOSED)))
+_FORMATTING_START = search.sweep(rb"<(?=(?i:a|%s)[\s/>])" % b"|".join(_FORMATTING))
 
 
 def made_safe(text: bytes, lowered: bytes) -> bytes:
@@ -97,7 +98,7 @@ def _has_huge_roots(lowered: bytes) -> bool:
 def _may_be_copied_too_often(lowered: bytes, tags: int) -> bool:
     """A parser copies each formatting element that is left open into every later paragraph."""
     left_open = (_TAG.match(lowered, start.start()) for start in _LEFT_OPEN.finditer(lowered))
-    sizes = (len(tag[0]) + _NODE_BYTES * len(re.findall(_ATTRIBUTE, tag[0])) for tag in left_open if tag)
+    sizes = (len(tag[0]) + _NODE_BYTES * len(_ATTRIBUTES.findall(tag[0])) for tag in left_open if tag)
     return any(total * tags > _COPIED_BYTES for total in accumulate(sizes))
 
 

@@ -21,7 +21,7 @@ _START = re.compile(rb"<((?:[\w.-]{1,40}+:)?RDF)[\s>]")
 
 
 def read_scripts(source: Source, page: Page, findings: Findings) -> None:
-    for script in page.css('script[type*="ld+json" i],script[type="text/turtle" i]'):
+    for script in page.css('script:is([type*="ld+json" i],[type="text/turtle" i])'):
         text = as_written(script.text())
         if "json" in (script.attrs["type"] or "").lower():
             jsonld.read_script(source, text, findings)
