@@ -9,7 +9,8 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import cast
 
 from lxml import etree
@@ -83,10 +84,15 @@ def as_written(text: str) -> str:
 def _may_have_a_huge_tag(lowered: bytes) -> bool:
     """After any `>`, a parser is either within a quoted value or has yet to open the next tag."""
     starts = set()
-    for at in {lowered.rfind(b">", 0, end) + 1 for end in range(_STRETCH, len(lowered), _STRETCH)}:
+    probes = sorted({lowered.rfind(b">", 0, end) + 1 for end in range(_STRETCH, len(lowered), _STRETCH)})
+    for before, at in pairwise([0, *probes]):
         tag = _TAG_START.search(lowered, max(at, lowered.find(b"<", at)))
-        starts |= {lowered.rfind(b'"', 0, at), lowered.rfind(b"'", 0, at), tag.start() if tag else 0}
-    return any(_HUGE_TAG.match(lowered, start) for start in starts)
+        starts |= {
+            lowered.rfind(b'"', before, at),
+            lowered.rfind(b"'", before, at),
+            tag.start() if tag else 0,
+        }
+    return any(map(partial(_HUGE_TAG.match, lowered), starts))
 
 
 def _has_huge_roots(lowered: bytes) -> bool:
