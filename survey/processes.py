@@ -1,13 +1,26 @@
 """Worker processes: how many to start, and that none outlives the command that started it."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 
+from survey.errors import SurveyError
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def check_workers(workers: int | None) -> None:
+    if workers is not None and workers < 1:
+        raise SurveyError(f"--workers must be 1 or more, not {workers}.")
+
+
+def collect_seldom() -> None:
+    """For a process that analyses pages: each makes thousands of short-lived objects, and hardly a cycle."""
+    gc.set_threshold(100_000)
 
 
 def die_with_parent() -> None:

@@ -13,6 +13,7 @@ from flows.options import DATA, Data, Watch
 from reports.watch import check_watch_list
 from survey.crawl.network import network_for
 from survey.errors import SurveyError
+from survey.processes import check_workers
 from survey.records import Site
 from survey.seeds import read_seeds
 from survey.settings import Settings
@@ -50,8 +51,7 @@ class Options:
 
     def checked_sites(self) -> list[Site]:
         """The seeds as they are now. Raises for any mistake that would otherwise show after the crawl."""
-        if self.workers is not None and self.workers < 1:
-            raise SurveyError(f"--workers must be 1 or more, not {self.workers}.")
+        check_workers(self.workers)
         if self.cluster and not re.fullmatch(r"((tcp|tls|ucx|wss?)://)?[^/\s]+:\d{1,5}", self.cluster):
             raise SurveyError(
                 f"--cluster takes an address such as tcp://10.0.0.5:8786, not {self.cluster!r}."

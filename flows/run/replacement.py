@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flows.terminal.output import notify
-from survey.store.folder import DataFolder, sync
+from survey.store.folder import DataFolder, move
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,6 @@ class Replacing(DataFolder):
         if self.archive(run).exists():
             aside = folder.set_aside(folder.snapshot(run), folder.archive(run))
             notify(f"What {run} held before is now in {aside}")
-            _move(self.archive(run), folder.archive(run))
-        _move(self.snapshot(run), folder.snapshot(run))
+            move(self.archive(run), folder.archive(run))
+        move(self.snapshot(run), folder.snapshot(run))
         shutil.rmtree(self.stage)
-
-
-def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    source.rename(target)
-    sync(target.parent)

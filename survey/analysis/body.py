@@ -21,7 +21,7 @@ else:
     from backports import zstd
 
 _GZIP = b"\x1f\x8b"
-_MEMBER = _GZIP + b"\x08"
+GZIP_MEMBER = _GZIP + b"\x08"
 _DAMAGE = cast("tuple[type[Exception], ...]", (isal_zlib.error, brotli.error, zstd.ZstdError))
 _MAX_MEMBERS = 1100  # bgzip writes one for each 64 KB
 _SNIFFED = 1024
@@ -103,12 +103,19 @@ def _members(new_stream: Callable[[], _Stream], data: bytes, limit: int) -> tupl
     return b"".join(inflated), False
 
 
-def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:
-    """libdeflate takes under half the time, but reads only a whole member, whose size is at its end."""
-    if 0 < int.from_bytes(data[-4:], "little") < limit and search.count(data, _MEMBER) == 1:
+def whole_member(data: bytes, limit: int) -> bytes | None:
+    """The content of `data`, if it is one gzip member of under `limit` bytes. A stream is half as fast."""
+    size = int.from_bytes(data[-4:], "little")
+    if 0 < size < limit and search.count(data, GZIP_MEMBER) == 1:
         with suppress(deflate.DeflateError, ValueError):
-            return bytes(deflate.gzip_decompress(data)), True
-    return _members(partial(isal_zlib.decompressobj, wbits=31), data, limit)
+            if len(content := deflate.gzip_decompress(data)) == size:
+                return bytes(content)
+    return None
+
+
+def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:
+    content = whole_member(data, limit)
+    return (content, True) if content else _members(partial(isal_zlib.decompressobj, wbits=31), data, limit)
 
 
 def _undeflate(data: bytes, limit: int) -> tuple[bytes, bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
 from survey.analysis.limits import MAX_LINKS, MAX_NAME
@@ -42,6 +43,7 @@ _OAI_ENDPOINT = re.compile(
     r"(?:$|\?(?!.*verb=))|[?&]verb=(?:Identify|List[A-Z])",
     re.I,
 )
+_NO_BASE = "about:blank"
 _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "iiif_manifest")
 
 
@@ -93,7 +95,7 @@ class Links:
             if not base and (plain := _PLAIN.fullmatch(href)):
                 written, path = plain.groups()
                 if written not in origins:
-                    origins[written] = (resolve(self.base, f"{written}/") or "")[:-1]
+                    origins[written] = _origin(_NO_BASE if written.startswith("http") else self.base, written)
                 target: str | None = origins[written] and origins[written] + path
             else:
                 target = self._resolve(href, kind, base or self.base)
@@ -129,6 +131,12 @@ class Links:
             return href
         raw = query.encode(self.query_encoding, "xmlcharrefreplace")
         return path + mark + quote(raw, safe=bytes(range(0x20, 0x7F)))
+
+
+@lru_cache(maxsize=4096)
+def _origin(base: str, written: str) -> str:
+    """What the start of a plain href resolves to, or "". The pages of a site link to the same few hosts."""
+    return (resolve(base, f"{written}/") or "")[:-1]
 
 
 def is_media(href: str) -> bool:

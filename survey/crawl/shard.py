@@ -1,7 +1,6 @@
 """One shard's pass: the function that every stage runs, in a worker process or on a cluster."""
 
 import asyncio
-import gc
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from survey.crawl.site import SiteCrawl
 from survey.crawl.time_left import TimeLeft
 from survey.crawl.visitor import Recorder, Visitor, visiting
 from survey.crawl.work import Work
+from survey.processes import collect_seldom
 from survey.store.parts import Part
 
 Stage = Literal["settle", "crawl", "off-site"]
@@ -51,7 +51,7 @@ class Shard:
 
 def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
     """Carry out a shard's orders, going on from wherever an earlier try stopped."""
-    gc.set_threshold(100_000)  # a page makes thousands of short-lived objects, and hardly a cycle
+    collect_seldom()
     archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
     with Part(shard.part, archive) as part:
         try:

@@ -4,35 +4,28 @@ The run is built in a data folder of its own under `work/RUN/`, and moved into p
 """
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from survey.errors import SurveyError
+from survey.importing.batches import Progress, analyse_all, worker_pool
 from survey.importing.choice import choose
 from survey.importing.files import find_archives
 from survey.importing.foreign import Job, analyse_captures
 from survey.importing.index import Index, index_files
 from survey.importing.own import analyse_again, find_manifest, placed_documents
 from survey.importing.sites import credit
-from survey.processes import cores, die_with_parent
-from survey.records import Document, Run, Site
+from survey.records import Run, Site
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest, write_manifest
-from survey.store.folder import DataFolder, run_date, sync
+from survey.store.folder import DataFolder, move, run_date, sync
 from survey.store.seal import Statuses, seal
-
-_T = TypeVar("_T")
-_Analyse = Callable[[Sequence[_T], int], Iterator[Document]]
-Progress = Callable[[int, int], None]  # documents analysed, and in all
 
 
 @dataclass
@@ -65,10 +58,11 @@ def import_run(
     files = find_archives(paths)
     own = find_manifest(files)
     in_place = own is not None and files[0].parent.resolve() == folder.archive(run).resolve()
-    with _staging(stage, run), _pool(workers) as pool:
+    with _staging(stage, run), worker_pool(workers) as pool:
         index = index_files(files, stage.root, pool)
         imported = Imported(faults=index.faults, own=own is not None)
-        analyse = partial(_analyse_all, pool=pool, scratch=stage.root, progress=progress)
+        urls = [record.url for record in (index.documents if own else index.entries)]
+        analyse = partial(analyse_all, urls=urls, pool=pool, scratch=stage.root, progress=progress)
         if own:
             manifest = Manifest(msgspec.structs.replace(own.run, run=run), own.sites)
             documents = placed_documents(index)
@@ -133,43 +127,6 @@ def _check_found(documents: int, index: Index, reason: str) -> None:
         raise SurveyError("\n".join(["These files hold no document to import.", *causes]))
 
 
-@contextmanager
-def _pool(workers: int | None) -> Iterator[Executor]:
-    if workers is not None and workers < 1:
-        raise SurveyError(f"--workers must be 1 or more, not {workers}.")
-    pool = ProcessPoolExecutor(workers, initializer=die_with_parent)
-    try:
-        yield pool
-    except BrokenProcessPool as error:
-        raise SurveyError(
-            "A worker process died, perhaps for lack of memory. Nothing was changed: try fewer --workers."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _analyse_all(
-    analyse: _Analyse[_T], jobs: Sequence[_T], *, pool: Executor, scratch: Path, progress: Progress
-) -> list[Path]:
-    """Analyse in batches, each to a part. They shrink towards the end, so workers finish together."""
-    batches: list[tuple[Path, int, Future[None]]] = []
-    start = 0
-    while start < len(jobs):
-        stop = start + min(1000, max(16, (len(jobs) - start) // (4 * cores())))
-        part = scratch / f"{len(batches)}.jsonl"
-        batches.append((part, stop, pool.submit(_write_part, analyse, jobs[start:stop], len(batches), part)))
-        start = stop
-    for _, done, batch in batches:
-        batch.result()
-        progress(min(done, len(jobs)), len(jobs))
-    return [part for part, _, _ in batches]
-
-
-def _write_part(analyse: _Analyse[_T], jobs: Sequence[_T], number: int, part: Path) -> None:
-    with part.open("wb") as lines:
-        lines.writelines(msgspec.json.encode(document) + b"\n" for document in analyse(jobs, number))
-
-
 def _move_in(stage: DataFolder, folder: DataFolder, run: str, in_place: bool) -> Path | None:
     """The snapshot goes out first and comes in last, so it is never beside another run's archive."""
     moves = [] if in_place else [(stage.archive(run), folder.archive(run))]
@@ -177,7 +134,5 @@ def _move_in(stage: DataFolder, folder: DataFolder, run: str, in_place: bool) ->
     crawl = [path for path in folder.work(run).iterdir() if path != stage.root]
     aside = folder.set_aside(*(target for _, target in reversed(moves)), *crawl)
     for source, target in moves:
-        target.parent.mkdir(exist_ok=True)
-        source.rename(target)
-        sync(target.parent)
+        move(source, target)
     return aside if aside.exists() else None

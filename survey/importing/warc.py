@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from isal import igzip_lib
 
-GZIP = b"\x1f\x8b\x08"
+from survey.analysis.body import GZIP_MEMBER, whole_member
 
 _HEAD_LIMIT = 2**17
+_USUAL_SIZE = 2**21  # a larger record is inflated piece by piece
 _SLACK = 64  # bytes after a block that cannot be another record: line ends, or a length that is a little off
 _WARC_HEAD = re.compile(rb"[\r\n]*WARC/\d\.\d+\r?\n((?:[^\r\n][^\n]*\n)+)\r?\n")
 # URL, address, date, media type, five more fields in ARC 2, length.
@@ -24,7 +25,7 @@ _ARC_HEAD = re.compile(
 )
 _PLAIN_START = re.compile(rb"WARC/\d\.\d+\r?\n|\n(?=(?:https?|dns):[^\n]{1,8192} \d{12,17} )")
 _SECOND_HEAD = re.compile(rb"WARC/\d\.\d+\r?\nWARC-Type:")
-_GZIP_START = re.compile(GZIP)
+_GZIP_START = re.compile(GZIP_MEMBER)
 _LINE_ENDS = re.compile(rb"[\r\n]*")
 
 
@@ -49,7 +50,7 @@ class Archive:
     def __init__(self, data: mmap.mmap) -> None:
         self._data = data
         self.size = len(data)
-        self.compressed = not self._head_at(0) and data.find(GZIP, 0, 2**24) >= 0
+        self.compressed = not self._head_at(0) and data.find(GZIP_MEMBER, 0, 2**24) >= 0
 
     def record_at(self, offset: int, limit: int) -> Record:
         """The record that starts here, with the first `limit` bytes of its block."""
@@ -85,6 +86,19 @@ class Archive:
         return Record(fields, self._data[start : min(stop, start + limit)], length, gap.end())
 
     def _member_at(self, offset: int, limit: int) -> Record:
+        content, size, end = self._inflated(offset, _HEAD_LIMIT + limit)
+        if not content.strip():
+            return Record({}, b"", 0, end)
+        fields, start, length = _head(content, 0)
+        if abs(size - start - length) > _SLACK:
+            raise NotOneRecord("the record is not of the length that it states")
+        return Record(fields, content[start : start + min(length, limit)], length, end)
+
+    def _inflated(self, offset: int, limit: int) -> tuple[bytes, int, int]:
+        """At least the first `limit` bytes of a gzip member's content, its size, and where it ends."""
+        end = self._data.find(GZIP_MEMBER, offset + 1, offset + _USUAL_SIZE)
+        if end > 0 and (content := whole_member(self._data[offset:end], _USUAL_SIZE)):
+            return content, len(content), end
         member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
         kept, size = [], 0
         while not member.eof:
@@ -95,16 +109,10 @@ class Archive:
                 piece = member.decompress(packed)
             except igzip_lib.IsalError as error:  # type: ignore[misc]
                 raise Damaged("its gzip data is corrupt") from error
-            if size < _HEAD_LIMIT + limit:
+            if size < limit:
                 kept.append(piece)
             size += len(piece)
-        content, end = b"".join(kept), offset - len(member.unused_data)
-        if not content.strip():
-            return Record({}, b"", 0, end)
-        fields, start, length = _head(content, 0)
-        if abs(size - start - length) > _SLACK:
-            raise NotOneRecord("the record is not of the length that it states")
-        return Record(fields, content[start : start + min(length, limit)], length, end)
+        return b"".join(kept), size, offset - len(member.unused_data)
 
 
 @contextmanager

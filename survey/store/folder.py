@@ -121,6 +121,13 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def move(source: Path, target: Path) -> None:
+    """Rename, and wait until the new name is on the disk."""
+    target.parent.mkdir(exist_ok=True)
+    source.rename(target)
+    sync(target.parent)
+
+
 def sync(path: Path) -> None:
     """Wait until a file, or a folder's list of names, is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
