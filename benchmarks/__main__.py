@@ -3,12 +3,14 @@
 import argparse
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import crawl_speed, extract_speed, focus, import_speed, report_speed
 
 BENCHMARKS: dict[str, Callable[[Path, Path], dict[str, float]]] = {
-    "crawl": crawl_speed.against_scrapy,
+    "crawl": partial(crawl_speed.against_scrapy, sites=2000),
+    "tasks": partial(crawl_speed.against_scrapy, sites=1000),  # few enough for each to be a Prefect task
     "scale": crawl_speed.at_scale,
     "import": import_speed.measure,
     "report": report_speed.measure,

@@ -15,22 +15,14 @@ _RUN = "2027-01"
 _PAGES = 50
 
 
-def _survey(server: Server, data: Path, sites: int, delay: float, pages: int = _PAGES) -> tuple[Log, Usage]:
+def _survey(
+    server: Server, data: Path, sites: int, *, delay: float, pages: int = _PAGES, weigh: bool = False
+) -> tuple[Log, Usage]:
     seeds = data.with_suffix(".txt")
     seeds.write_text("\n".join(server.seeds(sites)))
-    options = (
-        "--data",
-        data,
-        "--seeds",
-        seeds,
-        "--network",
-        NETWORK,
-        "--delay",
-        delay,
-        "--pages-per-site",
-        pages,
-    )
-    usage = run(NSSURVEY, "run", _RUN, *options, open_files=1024)
+    options = {"data": data, "seeds": seeds, "network": NETWORK, "delay": delay, "pages-per-site": pages}
+    written = (f"--{name}={value}" for name, value in options.items())
+    usage = run(NSSURVEY, "run", _RUN, *written, open_files=1024, weigh=weigh)
     return server.take_log(), usage
 
 
@@ -48,23 +40,23 @@ def _scrapy(server: Server, scratch: Path, sites: int) -> Log:
     return server.take_log()
 
 
-def against_scrapy(pages: Path, scratch: Path, sites: int = 1000) -> dict[str, float]:
+def against_scrapy(pages: Path, scratch: Path, sites: int) -> dict[str, float]:
     folder = DataFolder(scratch / "data")
     with serving(pages) as server:
         theirs = _scrapy(server, scratch, sites)
         ours, usage = _survey(server, folder.root, sites, delay=0.05)
     with duckdb.connect(folder.snapshot(_RUN), read_only=True) as db:
         [(documents,)] = db.execute("SELECT count(*) FROM documents").fetchall()
+    archived = sum(file.stat().st_size for file in folder.archive(_RUN).iterdir())
     return {
         "pages": ours.pages,
         "peer_pages": theirs.pages,
-        "pages_per_second": ours.pages / ours.seconds,
-        "peer_pages_per_second": theirs.pages / theirs.seconds,
-        "ratio": ours.pages / ours.seconds / (theirs.pages / theirs.seconds),
+        "pages_per_second": ours.pages_per_second,
+        "peer_pages_per_second": theirs.pages_per_second,
+        "ratio": ours.pages_per_second / theirs.pages_per_second,
         "seconds_before_and_after_the_crawl": usage.seconds - ours.seconds,
         "snapshot_bytes_per_document": folder.snapshot(_RUN).stat().st_size / documents,
-        "archive_bytes_per_document": sum(file.stat().st_size for file in folder.archive(_RUN).iterdir())
-        / documents,
+        "archive_bytes_per_document": archived / documents,
     }
 
 
@@ -85,7 +77,8 @@ def at_scale(pages: Path, scratch: Path, pages_per_site: int = 6) -> dict[str, f
     figures = {}
     with serving(pages) as server:
         for sites in (2000, 20_000):
-            log, usage = _survey(server, scratch / f"data-{sites}", sites, delay=0.05, pages=pages_per_site)
+            data = scratch / f"data-{sites}"
+            log, usage = _survey(server, data, sites, delay=0.05, pages=pages_per_site, weigh=True)
             figures[f"cpu_ms_per_page_at_{sites}"] = 1000 * usage.cpu_seconds / log.pages
             figures[f"peak_megabytes_at_{sites}"] = usage.peak_megabytes
     return figures

@@ -23,9 +23,9 @@ from benchmarks.layouts import held_out, tuning
 from benchmarks.layouts.parts import Layout
 from flows.demo.server import NOT_FOUND, Answer, serving
 from survey.analysis.response import read
-from survey.crawl.finish import finish
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
 from survey.crawl.shard import Shard, crawl_shard
-from survey.crawl.stages import crawl
 from survey.crawl.work import Work
 from survey.records import Capture, Site
 from survey.settings import Settings

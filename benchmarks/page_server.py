@@ -40,6 +40,10 @@ class Log:
     def seconds(self) -> float:
         return self.last - self.first
 
+    @property
+    def pages_per_second(self) -> float:
+        return self.pages / self.seconds
+
 
 def _localised(page: bytes) -> bytes:
     """Links to the page's own host become links within the site; no other leaves this machine."""

@@ -7,7 +7,7 @@ from typing import Literal
 from reports import addresses
 from reports.environment import environment, printable
 from reports.writer import Writer
-from survey.crawl.progress import Standing
+from survey.crawl.progress.standing import Standing
 from survey.store.folder import replacing
 
 PAGE = "status.html"

@@ -13,7 +13,7 @@ from flows.run.flow import run_survey
 from flows.terminal.output import notify
 from reports.publish import publish
 from reports.watch import check_watch_list
-from survey.crawl.progress import running
+from survey.crawl.progress.running import running
 from survey.crawl.work import Work
 from survey.settings import Settings
 from survey.store.folder import DataFolder

@@ -41,7 +41,7 @@ def run_survey(
             from flows.run.sealing import close_earlier_runs, seal
             from flows.run.summary import summary_of
             from flows.status.display import showing_progress
-            from survey.crawl.stages import crawl
+            from survey.crawl.run.stages import crawl
 
         folder = DataFolder(work.folder.root)
 

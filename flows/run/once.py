@@ -6,14 +6,14 @@ from flows.engine.server import prefect_server
 from flows.run.flow import run_survey
 from flows.run.options import Options
 from flows.terminal.output import notify
-from survey.crawl.progress import running
+from survey.crawl.progress.running import running
 from survey.crawl.work import Work
 from survey.errors import SurveyError
 
 
 def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> None:
     with running(work), prefect_server(work.folder):
-        from survey.crawl.finish import try_again
+        from survey.crawl.run.finish import try_again
 
         if not options.accept_incomplete and (failed := try_again(work)):
             notify(f"Trying again the sites that failed: {failed:,}.")

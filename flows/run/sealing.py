@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from flows.run.admission import mark_unreported
 from flows.run.replacement import Replacing
 from flows.terminal.output import notify
-from survey.crawl.finish import finish
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
 from survey.crawl.shard import Shard, crawl_shard
-from survey.crawl.stages import crawl
 from survey.crawl.work import Work
 from survey.errors import SurveyError
 from survey.records import Site

@@ -13,7 +13,8 @@ from rich.progress import BarColumn, Progress, TextColumn
 from flows.status.runs import counts_and_time
 from flows.terminal.output import notify
 from reports.status import REFRESH_SECONDS, Phase, write_status
-from survey.crawl.progress import Standing, final_standing, running, standing_of
+from survey.crawl.progress.running import running
+from survey.crawl.progress.standing import Standing, final_standing, standing_of
 from survey.crawl.work import Work
 from survey.store.folder import DataFolder
 

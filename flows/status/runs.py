@@ -6,7 +6,8 @@ from flows.run.replacement import Replacing
 from flows.terminal.cells import Row
 from flows.terminal.output import notify
 from reports.wording import counted
-from survey.crawl.progress import Standing, is_running, standing_of
+from survey.crawl.progress.running import is_running
+from survey.crawl.progress.standing import Standing, standing_of
 from survey.crawl.work import Work
 from survey.store.folder import DataFolder
 

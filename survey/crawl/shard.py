@@ -9,13 +9,13 @@ from typing import Literal
 
 import uvloop
 
-from survey.crawl.errands import Errands
-from survey.crawl.journal import Journal, notes_of
+from survey.crawl.jobs.errands import Errands
+from survey.crawl.jobs.journal import Journal, notes_of
+from survey.crawl.jobs.site import SiteCrawl
 from survey.crawl.notes import ErrandReport, Orders, Pace, RobotsFile, SiteJob
-from survey.crawl.progress import Tally
-from survey.crawl.site import SiteCrawl
-from survey.crawl.time_left import TimeLeft
-from survey.crawl.visitor import Recorder, Visitor, visiting
+from survey.crawl.progress.tallies import Tally
+from survey.crawl.progress.time_left import TimeLeft
+from survey.crawl.visit.visitor import Recorder, Visitor, visiting
 from survey.crawl.work import Work
 from survey.processes import collect_seldom
 from survey.store.parts import Part

@@ -10,8 +10,8 @@ import uvloop
 
 from survey.crawl.network import Network, network_for
 from survey.crawl.quiet import crawling
-from survey.crawl.redirects import dead_end
-from survey.crawl.visitor import Recorder, Visit, visiting
+from survey.crawl.visit.redirects import dead_end
+from survey.crawl.visit.visitor import Recorder, Visit, visiting
 from survey.errors import SurveyError
 from survey.records import Capture, Reading, Site
 from survey.settings import Settings

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 
-from survey.crawl.finish import finish
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
 from survey.crawl.shard import crawl_shard
-from survey.crawl.stages import crawl
 from survey.crawl.work import Work
 from survey.seeds import read_seeds
 from survey.settings import Settings

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from flows.run.admission import admit
-from survey.crawl.progress import SiteProgress, Tally, running
+from survey.crawl.progress.running import running
+from survey.crawl.progress.tallies import SiteProgress, Tally
 from survey.records import Site
 from survey.settings import Settings
 from tests.support.command import NSSURVEY, nssurvey

@@ -1,7 +1,7 @@
 import pytest
 
 from flows.demo.clearing import clear_invented
-from survey.crawl.finish import finish
+from survey.crawl.run.finish import finish
 from survey.crawl.work import Work
 from survey.errors import SurveyError
 from survey.settings import Settings

@@ -7,8 +7,8 @@ import pytest
 from flows.run.admission import admit, default_run, lacks_report, unfinished
 from flows.run.plan import suggest_unit
 from flows.run.sealing import seal
-from survey.crawl.finish import finish
-from survey.crawl.stages import crawl
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.settings import Settings

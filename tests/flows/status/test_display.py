@@ -6,9 +6,10 @@ import pytest
 from lxml import etree
 
 from flows.status.display import showing_progress
-from survey.crawl.finish import finish
-from survey.crawl.progress import SiteProgress, Tally, is_running
-from survey.crawl.stages import crawl
+from survey.crawl.progress.running import is_running
+from survey.crawl.progress.tallies import SiteProgress, Tally
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
 from tests.support.crawling import in_threads, start
 from tests.support.waiting import wait_until
 from tests.support.web import page, reply

@@ -2,7 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from survey.crawl.progress import SiteProgress, Tally, is_running, marking, running, standing_of
+from survey.crawl.progress.running import is_running, running
+from survey.crawl.progress.standing import standing_of
+from survey.crawl.progress.tallies import SiteProgress, Tally, marking
 from tests.support.crawling import start
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 from survey.crawl.allowance import requests_allowed
 from survey.crawl.estimate import politeness_floor
 from survey.crawl.notes import Orders
-from survey.crawl.politeness import Politeness
-from survey.crawl.progress import Tally
+from survey.crawl.progress.tallies import Tally
+from survey.crawl.visit.politeness import Politeness
 from survey.settings import Settings
 from survey.urls import host_of
 

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from survey.analysis.limits import MAX_BYTES
 from survey.analysis.response import read
-from survey.crawl.clock import PatientClock, in_step
-from survey.crawl.connections import Connections, NoResponse
-from survey.crawl.fetch import Fetcher
 from survey.crawl.network import LEAST_PUBLIC_DELAY, Network
 from survey.crawl.notes import Note, RobotsFile
-from survey.crawl.politeness import Host, Politeness
-from survey.crawl.retries import retry_after, worth_retrying
-from survey.crawl.robots import MAX_ROBOTS_BYTES, Robots, parse_robots
-from survey.crawl.robots_file import MAX_ROBOTS_REDIRECTS, robots_file_of, robots_url
+from survey.crawl.visit.clock import PatientClock, in_step
+from survey.crawl.visit.connections import Connections, NoResponse
+from survey.crawl.visit.fetch import Fetcher
+from survey.crawl.visit.politeness import Host, Politeness
+from survey.crawl.visit.retries import retry_after, worth_retrying
+from survey.crawl.visit.robots import MAX_ROBOTS_BYTES, Robots, parse_robots
+from survey.crawl.visit.robots_file import MAX_ROBOTS_REDIRECTS, robots_file_of, robots_url
 from survey.records import Capture, Place, Reading
 from survey.settings import Settings
 from survey.urls import domain_of, host_of

@@ -14,8 +14,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from survey.crawl.jobs.variety import NODE_BITS, PAGE, Appetite, Branch, branch_in, section_of
 from survey.crawl.notes import Lead
-from survey.crawl.variety import NODE_BITS, PAGE, Appetite, Branch, branch_in, section_of
 
 _FRACTION = 2.0**-NODE_BITS  # a node counts as part of a turn, which breaks ties and sorts faster than a pair
 

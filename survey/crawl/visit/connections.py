@@ -14,7 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from httpx_aiohttp import AiohttpTransport
 
 from survey.crawl.network import Network, is_public, look_up, port_of, written_addresses
-from survey.crawl.robots import TOKEN
+from survey.crawl.visit.robots import TOKEN
 from survey.errors import SurveyError
 from survey.records import Outcome, Reading
 from survey.urls import authority_of, host_of, origin_of

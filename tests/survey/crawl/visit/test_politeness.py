@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from survey.crawl import connections
+from survey.crawl.visit import connections
 from survey.errors import SurveyError
 from tests.support.crawling import survey
 from tests.support.web import feed_link, in_turn, page, redirect, reply, reset, robots, xml
@@ -126,7 +126,7 @@ def test_a_public_host_gets_a_second_whatever_the_delay(web, folder, monkeypatch
 
 
 def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):
-    from survey.crawl import visitor
+    from survey.crawl.visit import visitor
 
     def slow_read(capture, read=visitor.read, **options):
         time.sleep(0.6 if "busy" in capture.url else 0)

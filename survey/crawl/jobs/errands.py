@@ -6,11 +6,11 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from survey.crawl.allowance import time_allowed
-from survey.crawl.journal import Journal
+from survey.crawl.jobs.journal import Journal
 from survey.crawl.network import over_http
 from survey.crawl.notes import Errand, ErrandReport, Lead, Pointer
-from survey.crawl.redirects import judged
-from survey.crawl.visitor import OtherDomain, Visit, Visitor
+from survey.crawl.visit.redirects import judged
+from survey.crawl.visit.visitor import OtherDomain, Visit, Visitor
 from survey.records import Reading
 from survey.urls import domain_of, host_of
 

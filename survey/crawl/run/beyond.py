@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from survey.crawl.network import Network, look_up, port_of
 from survey.crawl.notes import Errand, Lead, SiteReport
+from survey.crawl.run.settling import CHAIN
 from survey.crawl.scope import Scope
-from survey.crawl.settling import CHAIN
 from survey.records import Site
 from survey.settings import Settings
 from survey.urls import authority_of, host_of, origin_of, site_of

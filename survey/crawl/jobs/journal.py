@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from survey.crawl.notes import Lead, Note, Pointer
-from survey.crawl.progress import Tally
-from survey.crawl.visitor import Visit
+from survey.crawl.progress.tallies import Tally
+from survey.crawl.visit.visitor import Visit
 from survey.records import Document
 from survey.store.parts import Part, document_at, documents_in, notes_in
 

@@ -13,8 +13,8 @@ import httpx
 from msgspec.structs import replace
 
 from survey.analysis.body import worth_reading
-from survey.crawl.clock import PatientClock
-from survey.crawl.connections import NoResponse, request_for
+from survey.crawl.visit.clock import PatientClock
+from survey.crawl.visit.connections import NoResponse, request_for
 from survey.records import Capture, Cut
 from survey.settings import Settings
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from survey.crawl.allowance import budget_of
 from survey.crawl.notes import Errand, ErrandReport, Lead, Pace, Pointer, SiteJob
-from survey.crawl.redirects import MAX_REDIRECTS
 from survey.crawl.scope import scope_of
+from survey.crawl.visit.redirects import MAX_REDIRECTS
 from survey.records import Site
 from survey.settings import Settings, Unit
 from survey.urls import host_in, host_of, site_of

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from survey.crawl.frontier import Frontier
+from survey.crawl.jobs.frontier import Frontier
 from survey.crawl.notes import Lead
 
 paths = st.lists(st.sampled_from(["a", "b", "2027", "feed", "x.xml", "y.svg", "?p=1"]), max_size=4).map(

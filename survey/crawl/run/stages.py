@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from survey.crawl.beyond import newcomers, off_site_errands
 from survey.crawl.network import network_for
 from survey.crawl.notes import SiteReport
-from survey.crawl.passes import Passes, RunShards
 from survey.crawl.quiet import crawling
+from survey.crawl.run.beyond import newcomers, off_site_errands
+from survey.crawl.run.passes import Passes, RunShards
+from survey.crawl.run.settling import claim, root_errands, settle, site_jobs
 from survey.crawl.scope import Scope
-from survey.crawl.settling import claim, root_errands, settle, site_jobs
 from survey.crawl.work import Work
 from survey.records import Site
 from survey.settings import Settings

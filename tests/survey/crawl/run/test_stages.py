@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from survey.crawl.finish import Incomplete, finish, try_again
-from survey.crawl.stages import crawl
+from survey.crawl.run.finish import Incomplete, finish, try_again
+from survey.crawl.run.stages import crawl
 from survey.store import parts
 from tests.support.crawling import Snapshot, in_threads, start, survey
 from tests.support.web import feed_link, page, redirect, reply, robots, xml

@@ -5,7 +5,7 @@ from w3lib.encoding import html_to_unicode
 from survey.analysis.body import WrongEncoding, inflate
 from survey.analysis.response import read
 from survey.crawl.notes import RobotsFile
-from survey.crawl.robots import MAX_ROBOTS_BYTES
+from survey.crawl.visit.robots import MAX_ROBOTS_BYTES
 from survey.records import Capture
 from survey.urls import origin_of
 

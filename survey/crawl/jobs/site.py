@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from survey.analysis.links import is_media
-from survey.crawl.abroad import OWN_KINDS, Abroad
-from survey.crawl.clock import in_step
-from survey.crawl.connections import NoResponse
-from survey.crawl.frontier import Frontier
-from survey.crawl.journal import Journal
+from survey.crawl.jobs.abroad import OWN_KINDS, Abroad
+from survey.crawl.jobs.frontier import Frontier
+from survey.crawl.jobs.journal import Journal
+from survey.crawl.jobs.variety import looks_like_feed, main_language
 from survey.crawl.notes import Lead, SiteJob, SiteReport
-from survey.crawl.redirects import judged
-from survey.crawl.robots import Robots
-from survey.crawl.variety import looks_like_feed, main_language
-from survey.crawl.visitor import DISALLOWED, OtherDomain, Visit, Visitor
+from survey.crawl.visit.clock import in_step
+from survey.crawl.visit.connections import NoResponse
+from survey.crawl.visit.redirects import judged
+from survey.crawl.visit.robots import Robots
+from survey.crawl.visit.visitor import DISALLOWED, OtherDomain, Visit, Visitor
 from survey.records import Document, Link, Reading
 from survey.urls import origin_of, resolve
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from survey.crawl.robots import parse_robots
-from survey.crawl.robots_file import robots_file_of
+from survey.crawl.visit.robots import parse_robots
+from survey.crawl.visit.robots_file import robots_file_of
 from survey.records import Capture
 from survey.urls import normalise
 from tests.support.runs import WHEN

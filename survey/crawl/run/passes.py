@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from survey.crawl.errands import domain_asked_next
-from survey.crawl.journal import notes_of
+from survey.crawl.jobs.errands import domain_asked_next
+from survey.crawl.jobs.journal import notes_of
 from survey.crawl.network import Network
 from survey.crawl.notes import Errand, ErrandReport, Orders, Pace, Pointer, RobotsFile, SiteJob, SiteReport
-from survey.crawl.progress import State, marking
-from survey.crawl.robots_file import robots_url
+from survey.crawl.progress.tallies import State, marking
 from survey.crawl.shard import Shard, Stage
+from survey.crawl.visit.robots_file import robots_url
 from survey.crawl.work import Work
 from survey.urls import domain_of, host_of
 

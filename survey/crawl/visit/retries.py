@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from survey.crawl.connections import NoResponse
-from survey.crawl.politeness import Host
+from survey.crawl.visit.connections import NoResponse
+from survey.crawl.visit.politeness import Host
 from survey.records import Capture
 
 _ATTEMPTS = 2

@@ -13,10 +13,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from survey.crawl.allowance import domain_gap, requests_allowed, time_allowed
-from survey.crawl.clock import PatientClock, sleep_until
-from survey.crawl.connections import NoResponse
 from survey.crawl.network import LEAST_PUBLIC_DELAY
 from survey.crawl.notes import Pace
+from survey.crawl.visit.clock import PatientClock, sleep_until
+from survey.crawl.visit.connections import NoResponse
 from survey.settings import Settings
 from survey.urls import domain_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from survey.crawl.frontier import Frontier
+from survey.crawl.jobs.frontier import Frontier
 from survey.crawl.notes import Lead
 
 ARTICLES = [f"/news/story-number-{number}" for number in range(5)]

@@ -1,0 +1,1 @@
+"""The jobs of a shard: following a URL's redirects, and spending a site's budget."""

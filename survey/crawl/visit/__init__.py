@@ -1,0 +1,1 @@
+"""Asking for one URL, as politeness, robots.txt and `--network` allow."""
