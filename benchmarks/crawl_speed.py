@@ -16,13 +16,14 @@ _PAGES = 50
 
 
 def _survey(
-    server: Server, data: Path, sites: int, *, delay: float, pages: int = _PAGES, weigh: bool = False
+    server: Server, data: Path, sites: int, *, delay: float, pages: int = _PAGES, frugal: bool = False
 ) -> tuple[Log, Usage]:
+    """A `frugal` run has its open files limited and its memory measured."""
     seeds = data.with_suffix(".txt")
     seeds.write_text("\n".join(server.seeds(sites)))
     options = {"data": data, "seeds": seeds, "network": NETWORK, "delay": delay, "pages-per-site": pages}
     written = (f"--{name}={value}" for name, value in options.items())
-    usage = run(NSSURVEY, "run", _RUN, *written, open_files=1024, weigh=weigh)
+    usage = run(NSSURVEY, "run", _RUN, *written, open_files=1024 if frugal else None, weigh=frugal)
     return server.take_log(), usage
 
 
@@ -78,7 +79,7 @@ def at_scale(pages: Path, scratch: Path, pages_per_site: int = 6) -> dict[str, f
     with serving(pages) as server:
         for sites in (2000, 20_000):
             data = scratch / f"data-{sites}"
-            log, usage = _survey(server, data, sites, delay=0.05, pages=pages_per_site, weigh=True)
+            log, usage = _survey(server, data, sites, delay=0.05, pages=pages_per_site, frugal=True)
             figures[f"cpu_ms_per_page_at_{sites}"] = 1000 * usage.cpu_seconds / log.pages
             figures[f"peak_megabytes_at_{sites}"] = usage.peak_megabytes
     return figures

@@ -55,5 +55,5 @@ def measure(scratch: Path) -> dict[str, float]:
             f"{shape}_ratio": theirs.seconds / ours,
         }
     _write(xml, _observations, 10**9)
-    large = run(*extract)
+    large = run(*extract, weigh=True)
     return figures | {"gigabyte_seconds": large.seconds, "gigabyte_peak_megabytes": large.peak_megabytes}

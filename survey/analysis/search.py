@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import cast
 
 import pcre2
 import stringzilla  # type: ignore[import-not-found]
@@ -14,8 +16,10 @@ count: Callable[[bytes, bytes], int] = stringzilla.count
 
 def sweep(pattern: bytes) -> re.Pattern[bytes]:
     """A pattern that is to be tried all through a text. Each call costs more than one of `re`."""
-    compiled: re.Pattern[bytes] = pcre2.compile(pattern, pcre2.ASCII)
-    return compiled
+    compiled = pcre2.compile(pattern, jit=False)
+    with suppress(pcre2.LibraryError):  # a hardened system forbids it, and then this is only slower
+        compiled.jit_compile()
+    return cast("re.Pattern[bytes]", compiled)
 
 
 def lower(text: bytes) -> bytes:

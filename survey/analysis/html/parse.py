@@ -40,7 +40,8 @@ def parse_html(source: Source, has_declarations: bool) -> Page:
     prefix, colon, _ = source.prolog.root.rpartition(b":")
     if colon and source.prolog.root.endswith(b":html"):
         text = text.replace(b"<%s:" % prefix, b"<").replace(b"</%s:" % prefix, b"</")
-    if source.claims_xml or (has_declarations and source.prolog.root_declares):
+    meant_as_xml = source.claims_xml or (has_declarations and source.prolog.root_declares)
+    if meant_as_xml and _EMPTY_RAW_TEXT.search(text):
         text = _EMPTY_RAW_TEXT.sub(rb"\g<0></\1>", text)
     lowered = source.lowered if text is source.utf8 else search.lower(text)
     return Page(text, lowered)

@@ -59,15 +59,14 @@ class Robots:
         path = _comparable(path_and_query(url))
         return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)
 
-    def disallowed(self, origin: str, urls: Iterable[str]) -> list[str]:
+    def disallowed(self, origin: str, urls: Iterable[str]) -> set[str]:
         """Those of the origin's URLs that it does not allow. Most show at a glance that no rule bars them."""
         root, skip = f"{origin}/", len(origin)
-        own = [url for url in urls if url.startswith(root)]
-        suspects = {url for url in own if url.startswith(self._starts, skip) or "%" in url}
-        together = " ".join(own)
-        for piece in filter(together.__contains__, self._pieces):
-            suspects.update(url for url in own if piece in url)
-        return [url for url in suspects if not self.allows(url)]
+        paths = {url: _comparable(url[skip:]) for url in urls if url.startswith(root)}
+        suspects = {url for url, path in paths.items() if path.startswith(self._starts)}
+        for piece in filter(" ".join(paths.values()).__contains__, self._pieces):
+            suspects.update(url for url, path in paths.items() if piece in path)
+        return {url for url in suspects if not self.allows(url)}
 
 
 def parse_robots(text: str, token: str = TOKEN) -> Robots:

@@ -2,6 +2,8 @@ import codecs
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from survey.crawl.visit.robots import parse_robots
 from survey.crawl.visit.robots_file import robots_file_of
@@ -52,6 +54,21 @@ def test_rules_are_read_as_rfc_9309_says(lines, path, allowed):
 )
 def test_a_crawl_delay_is_for_the_agents_named_above_it(lines, delay):
     assert parse_robots(lines.replace("|", "\n")).crawl_delay == delay
+
+
+def pieces(*choices):
+    return st.lists(st.sampled_from(choices), max_size=4).map("".join)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["Allow", "Disallow"]), pieces("/", "a", "%61", "é", "?", "*", "$"))),
+    st.lists(pieces("/", "a", "b", "%61", "%C3%A9", "%2F", "?")),
+)
+def test_a_glance_at_many_urls_agrees_with_the_rules(rules, paths):
+    robots = parse_robots("User-agent: *\n" + "".join(f"{field}: /{value}\n" for field, value in rules))
+    urls = [f"http://a/{path}" for path in paths]
+    others = [f"http://ab/{path}" for path in paths]
+    assert robots.disallowed("http://a", urls + others) == {url for url in urls if not robots.allows(url)}
 
 
 def test_googles_specification_cases(corpus):
