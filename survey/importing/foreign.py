@@ -12,7 +12,8 @@ from survey.importing.index import Entry
 from survey.importing.messages import capture_of, revisited
 from survey.importing.warc import opened
 from survey.records import Capture, Document, Place, Reading
-from survey.store.archive import document_record, info_record, response_record
+from survey.store.archive import document_record, info_record, payload_digest, response_record
+from survey.store.captures import reads_back_as
 from survey.store.folder import sync
 
 _BLOCK_LIMIT = MAX_BYTES + 2**20  # with room for the headers and chunk sizes
@@ -31,12 +32,12 @@ def analyse_captures(
     path = archive / f"import-{number:05}.warc.gz"
     with path.open("wb") as warc:
         warc.write(info_record())
-        for (site, position, (entry, _)), capture in _captures(jobs):
+        for (site, position, (entry, _)), capture, member in _captures(jobs):
             reading = read(capture, handle_proxy=handle_proxy) if capture else _without_original(entry)
             place = None
             if capture and reading.outcome != "not_markup":
                 place = Place(path.name, warc.tell())
-                warc.write(response_record(capture))
+                warc.write(member or response_record(capture))
             document = Document(
                 site, entry.url, position, "import", reading, fetched_at=entry.fetched_at, place=place
             )
@@ -45,16 +46,21 @@ def analyse_captures(
     sync(path)
 
 
-def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None]]:
+def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None, bytes | None]]:
+    """Each job's response, and its gzip member if that can be archived without compressing it anew."""
     for file, neighbours in groupby(jobs, lambda job: job.choice.entry.file):
         with opened(Path(file)) as archive:
             for job in neighbours:
                 entry, content = job.choice
                 record = archive.record_at(entry.offset, _BLOCK_LIMIT)
                 if content == entry:
-                    yield job, capture_of(record, entry.url, entry.fetched_at)
+                    capture = capture_of(record, entry.url, entry.fetched_at)
+                    sound = reads_back_as(record.inflated, capture) and entry.digest == payload_digest(
+                        capture.body
+                    )
+                    yield job, capture, archive.stored(entry.offset, record) if sound else None
                 else:
-                    yield job, revisited(_original(content, entry), record) if content else None
+                    yield job, revisited(_original(content, entry), record) if content else None, None
 
 
 def _original(content: Entry, revisit: Entry) -> Capture:

@@ -42,6 +42,7 @@ class Record(NamedTuple):
     block: bytes  # no more of it than was asked for
     length: int  # of the whole block
     end: int  # the offset of the next record
+    inflated: bytes = b""  # the content of its gzip member, as far as that was kept
 
 
 class Archive:
@@ -55,6 +56,10 @@ class Archive:
     def record_at(self, offset: int, limit: int) -> Record:
         """The record that starts here, with the first `limit` bytes of its block."""
         return self._member_at(offset, limit) if self.compressed else self._plain_at(offset, limit)
+
+    def stored(self, offset: int, record: Record) -> bytes:
+        """The bytes of the file that the record at this offset takes."""
+        return self._data[offset : record.end]
 
     def next_record(self, start: int, stop: int) -> int:
         """The offset of the first whole record in this range, or else `stop`."""
@@ -92,7 +97,7 @@ class Archive:
         fields, start, length = _head(content, 0)
         if abs(size - start - length) > _SLACK:
             raise NotOneRecord("the record is not of the length that it states")
-        return Record(fields, content[start : start + min(length, limit)], length, end)
+        return Record(fields, content[start : start + min(length, limit)], length, end, content)
 
     def _inflated(self, offset: int, limit: int) -> tuple[bytes, int, int]:
         """At least the first `limit` bytes of a gzip member's content, its size, and where it ends."""

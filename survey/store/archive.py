@@ -44,7 +44,7 @@ def response_record(capture: Capture) -> bytes:
     lines += [f"{name}: {value}" for name, value in capture.headers if name != "transfer-encoding"]
     fields = {
         "WARC-Target-URI": capture.url,
-        "WARC-Payload-Digest": _digest(capture.body),
+        "WARC-Payload-Digest": payload_digest(capture.body),
         "Content-Type": "application/http; msgtype=response",
     }
     if capture.cut:
@@ -75,5 +75,5 @@ def _record(
     return bytes(deflate.gzip_compress(record, 1 if compress else 0))
 
 
-def _digest(content: bytes) -> str:
+def payload_digest(content: bytes) -> str:
     return "sha1:" + base64.b32encode(hashlib.sha1(content, usedforsecurity=False).digest()).decode()

@@ -33,6 +33,14 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
         ) from error
 
 
+def reads_back_as(record: bytes, capture: Capture) -> bool:
+    """Whether another crawler's record, inflated, could stand in the archive for this response."""
+    try:
+        return _parse(record) == capture
+    except (ValueError, LookupError):
+        return False
+
+
 def _parse(record: bytes) -> Capture:
     warc_head, http_head, rest = record.split(b"\r\n\r\n", 2)
     fields = dict(line.split(": ", 1) for line in warc_head.decode().split("\r\n")[1:])
@@ -43,7 +51,7 @@ def _parse(record: bytes) -> Capture:
         url=fields["WARC-Target-URI"],
         fetched_at=datetime.fromisoformat(fields["WARC-Date"]),
         status=int(status_line.split()[1]),
-        headers=tuple(line.partition(": ")[::2] for line in lines),
+        headers=tuple((name.lower(), value) for name, _, value in (line.partition(": ") for line in lines)),
         body=rest[:-4],
         cut=cast(Cut | None, fields.get("WARC-Truncated")),
     )

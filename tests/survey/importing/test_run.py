@@ -9,6 +9,7 @@ from survey.errors import SurveyError
 from survey.importing import run as importing
 from survey.importing.run import import_run
 from survey.records import Site
+from survey.store.archive import payload_digest
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
 from tests.support.warcs import contents, query, record, response, write_warc
@@ -127,6 +128,40 @@ def test_an_import_leaves_a_standard_archive_that_gives_the_run_back(folder, imp
     shutil.copytree(folder.archive(RUN), folder.archive("2027-02"))
     with pytest.raises(SurveyError, match="one run's archive at a time"):
         import_run(copy, "2027-03", [folder.root / "archive"])
+
+
+@pytest.mark.parametrize(
+    ("sent", "header", "digest", "copied"),
+    [
+        (page("a"), "Server: A", payload_digest(page("a")), True),
+        (page("a"), "Server: A", "sha1:WRONG", False),
+        (page("a"), "Server:A", payload_digest(page("a")), False),
+        (
+            b"14\r\n%b\r\n0\r\n\r\n" % page("a"),
+            "Transfer-Encoding: chunked",
+            payload_digest(page("a")),
+            False,
+        ),
+    ],
+    ids=["plain", "a wrong digest", "an odd header", "chunked"],
+)
+def test_only_a_plain_and_sound_record_is_archived_as_it_is(folder, imported, sent, header, digest, copied):
+    original = response("http://a.org/", sent, header, Payload_Digest=digest)
+    imported(original)
+    [(file, offset)] = query(folder, "SELECT archive_file, archive_offset FROM documents")
+    assert (original in gzip.decompress((folder.archive(RUN) / file).read_bytes())) == copied
+    assert read_capture(folder, RUN, file, offset).body == page("a")
+
+
+def test_links_between_a_sites_documents_are_kept(folder, imported):
+    hrefs = ("/b", "/absent", "http://b.org/")
+    home = "".join(f'<a href="{href}">' for href in hrefs).encode()
+    imported(
+        response("http://a.org/", b"<html>" + home),
+        response("http://a.org/b", page("b")),
+        response("http://b.org/", page("c")),
+    )
+    assert query(folder, "SELECT url, target FROM links") == [("http://a.org/", "http://a.org/b")]
 
 
 def test_a_run_is_replaced_only_when_asked_and_once_the_new_one_is_sealed(folder, imported, monkeypatch):
