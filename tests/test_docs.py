@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from flows.cli import app
-from survey.seeds import read_seeds
 from tests.support.command import sql
 from tests.support.questions import examples, seal_two_months
 
@@ -36,9 +35,3 @@ def test_the_readme_lists_every_page():
 def test_the_readmes_query_answers(folder):
     [query] = [arguments[1] for arguments in commands_in(PAGES[0]) if arguments[0] == "sql"]
     assert sql(seal_two_months(folder), query)[0]["sites"] == 8
-
-
-def test_the_shipped_seeds_can_be_read():
-    sites = read_seeds(ROOT / "seeds.txt")
-    assert len(sites) >= 55
-    assert all(site.site_group for site in sites)

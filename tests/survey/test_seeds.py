@@ -111,3 +111,4 @@ def test_a_missing_file_is_named(tmp_path):
 def test_the_shipped_list_has_sixty_sites_in_five_groups():
     sites = read_seeds(Path(__file__).parents[2] / "seeds.txt")
     assert (len(sites), len({site.site_group for site in sites})) == (60, 5)
+    assert all(site.site_group for site in sites)

@@ -151,8 +151,8 @@ class SiteCrawl:
         barred = {url for origin, robots in self._robots.items() for url in robots.disallowed(origin, urls)}
         if not barred:
             return leads
-        for lead in leads:
-            if lead.url in barred and self._disallowed < _DISALLOWED_RECORDED:
+        for lead in (lead for lead in leads if lead.url in barred):
+            if self._disallowed < _DISALLOWED_RECORDED and lead.url not in self._frontier.chosen:
                 self._disallowed += 1
                 self._record_unasked(lead, DISALLOWED)
         return [lead for lead in leads if lead.url not in barred]
