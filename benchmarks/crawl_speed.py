@@ -78,7 +78,7 @@ def at_scale(pages: Path, scratch: Path) -> dict[str, float]:
     """A million pages, so it takes half an hour and 25 GB of disk."""
     figures = {}
     with serving(pages) as server:
-        for sites in (20_000, 2000):
+        for sites in (2000, 20_000):
             data = scratch / f"data-{sites}"
             log, usage = _survey(server, data, sites, delay=0.05, frugal=True)
             figures[f"cpu_ms_per_page_at_{sites}"] = 1000 * usage.cpu_seconds / log.pages
