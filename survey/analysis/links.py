@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, quote
 
 from survey.analysis.limits import MAX_LINKS, MAX_NAME
 from survey.records import Link, LinkKind
-from survey.urls import resolve
+from survey.urls import normalise, resolve
 
 Candidate = tuple[str | None, LinkKind | None]  # an href and its kind; no link when either is None
 
@@ -43,7 +43,6 @@ _OAI_ENDPOINT = re.compile(
     r"(?:$|\?(?!.*verb=))|[?&]verb=(?:Identify|List[A-Z])",
     re.I,
 )
-_NO_BASE = "about:blank"
 _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "iiif_manifest")
 
 
@@ -53,6 +52,7 @@ _PLAIN = re.compile(
     r"(?:#.*)?",
     re.A,
 )
+_normalised = lru_cache(maxsize=4096)(normalise)  # the pages of a site link to the same few hosts
 
 
 class Links:
@@ -95,7 +95,7 @@ class Links:
             if not base and (plain := _PLAIN.fullmatch(href)):
                 written, path = plain.groups()
                 if written not in origins:
-                    origins[written] = _origin(_NO_BASE if written.startswith("http") else self.base, written)
+                    origins[written] = self._origin(written)
                 target: str | None = origins[written] and origins[written] + path
             else:
                 target = self._resolve(href, kind, base or self.base)
@@ -110,6 +110,11 @@ class Links:
                 found[target] = Link(target, known.href, kind)
             if ("iiif" in lowered or (has_query and "manifest" in lowered)) and kind != "manifest":
                 self._add_manifests(href, target, base)
+
+    def _origin(self, written: str) -> str:
+        """What the start of a plain href resolves to, or "" for none."""
+        root = f"{written}/"
+        return ((_normalised(root) if written.startswith("http") else resolve(self.base, root)) or "")[:-1]
 
     def _resolve(self, href: str, kind: LinkKind, base: str) -> str | None:
         if kind == "metadata" and (scheme := _HANDLE.match(href)):
@@ -131,12 +136,6 @@ class Links:
             return href
         raw = query.encode(self.query_encoding, "xmlcharrefreplace")
         return path + mark + quote(raw, safe=bytes(range(0x20, 0x7F)))
-
-
-@lru_cache(maxsize=4096)
-def _origin(base: str, written: str) -> str:
-    """What the start of a plain href resolves to, or "". The pages of a site link to the same few hosts."""
-    return (resolve(base, f"{written}/") or "")[:-1]
 
 
 def is_media(href: str) -> bool:

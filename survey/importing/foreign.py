@@ -1,6 +1,7 @@
 """The second pass over another crawler's files: analysing the chosen captures, and archiving them as ours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,13 @@ from survey.analysis.response import read
 from survey.importing.choice import Choice
 from survey.importing.index import Entry
 from survey.importing.messages import capture_of, revisited
-from survey.importing.warc import opened
+from survey.importing.warc import Archive, Record, opened
 from survey.records import Capture, Document, Place, Reading
 from survey.store.archive import document_record, info_record, payload_digest, response_record
 from survey.store.captures import reads_back_as
 from survey.store.folder import sync
+
+_Archiver = Callable[[Capture], bytes]
 
 _BLOCK_LIMIT = MAX_BYTES + 2**20  # with room for the headers and chunk sizes
 _NEVER_MARKUP = ("image/", "audio/", "video/", "font/", "css", "script", "pdf", "zip", "flash")
@@ -32,12 +35,12 @@ def analyse_captures(
     path = archive / f"import-{number:05}.warc.gz"
     with path.open("wb") as warc:
         warc.write(info_record())
-        for (site, position, (entry, _)), capture, member in _captures(jobs):
+        for (site, position, (entry, _)), capture, archived in _captures(jobs):
             reading = read(capture, handle_proxy=handle_proxy) if capture else _without_original(entry)
             place = None
             if capture and reading.outcome != "not_markup":
                 place = Place(path.name, warc.tell())
-                warc.write(member or response_record(capture))
+                warc.write(archived(capture))
             document = Document(
                 site, entry.url, position, "import", reading, fetched_at=entry.fetched_at, place=place
             )
@@ -46,8 +49,8 @@ def analyse_captures(
     sync(path)
 
 
-def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None, bytes | None]]:
-    """Each job's response, and its gzip member if that can be archived without compressing it anew."""
+def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None, _Archiver]]:
+    """Each job's response, and the way to its record in our archive, should it need one."""
     for file, neighbours in groupby(jobs, lambda job: job.choice.entry.file):
         with opened(Path(file)) as archive:
             for job in neighbours:
@@ -55,12 +58,21 @@ def _captures(jobs: Sequence[Job]) -> Iterator[tuple[Job, Capture | None, bytes 
                 record = archive.record_at(entry.offset, _BLOCK_LIMIT)
                 if content == entry:
                     capture = capture_of(record, entry.url, entry.fetched_at)
-                    sound = reads_back_as(record.inflated, capture) and entry.digest == payload_digest(
-                        capture.body
-                    )
-                    yield job, capture, archive.stored(entry.offset, record) if sound else None
+                    yield job, capture, partial(_copied_if_sound, archive, entry, record)
                 else:
-                    yield job, revisited(_original(content, entry), record) if content else None, None
+                    revisit = revisited(_original(content, entry), record) if content else None
+                    yield job, revisit, response_record
+
+
+def _copied_if_sound(archive: Archive, entry: Entry, record: Record, capture: Capture) -> bytes:
+    """The other crawler's gzip member as it is, which saves compressing it, or else a record of our own."""
+    if (
+        entry.digest
+        and reads_back_as(record.inflated, capture)
+        and entry.digest == payload_digest(capture.body)
+    ):
+        return archive.stored(entry.offset, record)
+    return response_record(capture)
 
 
 def _original(content: Entry, revisit: Entry) -> Capture:

@@ -51,12 +51,11 @@ class Frontier:
         if any(lead.url in pool for lead in leads if lead.found_by != "page"):  # it may change its kind
             self._horizon = math.inf
         for lead in leads:
-            url = lead.url
+            if (url := lead.url) in self.chosen:
+                continue
             section, below = section_of(url, lead.found_by, self.language, from_root)
             appetite, _, node = section
-            if (
-                appetite is PAGE and taken.get(node, 0) + node * _FRACTION >= self._horizon
-            ) or url in self.chosen:
+            if appetite is PAGE and taken.get(node, 0) + node * _FRACTION >= self._horizon:
                 continue
             if url not in pool or appetite.first_due < pool[url].appetite.first_due:
                 pool[url] = _Candidate(lead, appetite, branch_in(section, below), float(crc32(url.encode())))

@@ -129,7 +129,7 @@ class SiteCrawl:
         leads, kept, outward = [], set(), abroad.follows_links
         for link in links:
             url, kind = link.target, link.link_kind
-            own = kind != "page" and kind in OWN_KINDS
+            own = kind in OWN_KINDS
             if own:
                 kept.add(url)  # `noindex` passes along these
             if url.startswith(scope.pages if kind == "page" else scope.others):
