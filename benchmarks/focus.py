@@ -26,10 +26,10 @@ from survey.analysis.response import read
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
 from survey.crawl.shard import Shard, crawl_shard
-from survey.crawl.work import Work
 from survey.records import Capture, Site
 from survey.settings import Settings
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 BUDGET = Settings().pages_per_site
 VARIANTS = 5  # of each layout, with other names, and the rare things in other places
@@ -84,10 +84,10 @@ def breadth_first(site: Layout) -> list[set[str]]:
     while queue:
         url = queue.popleft()
         text, media_type, status = site.answer(url.removeprefix(origin), origin) or NOT_FOUND
-        reading = read(Capture(url, now, status, (("content-type", media_type),), text.encode()))
-        found.append({each.namespace for each in reading.observations if each.syntax != "text"})
-        queue += [link.target for link in reading.links if link.target not in seen]
-        seen.update(link.target for link in reading.links)
+        analysis = read(Capture(url, now, status, (("content-type", media_type),), text.encode()))
+        found.append({each.namespace for each in analysis.observations if each.syntax != "text"})
+        queue += [link.target for link in analysis.links if link.target not in seen]
+        seen.update(link.target for link in analysis.links)
     return found
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reports import addresses
 from reports.database import opened
 from reports.directory.render import render_directory
 from reports.edition.series import render_editions
+from reports.pages import addresses
+from reports.pages.writer import Writer
 from reports.watch import watched
-from reports.writer import Writer
 from survey.catalog import load_catalog
-from survey.catalog.findings import load_findings
+from survey.catalog.lookups import load_lookups
 from survey.store.folder import DataFolder
 from survey.trends.history import derive
 
@@ -27,7 +27,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
         writer.write_static()
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.
-        render_directory(db, catalog, load_findings(folder), latest, writer)
+        render_directory(db, catalog, load_lookups(folder), latest, writer)
         render_editions(db, folder, writer, names)
     writer.sweep()
     return folder.site / addresses.HOME

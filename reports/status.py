@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from reports import addresses
-from reports.environment import environment, printable
-from reports.writer import Writer
-from survey.crawl.progress.standing import Standing
+from reports.pages import addresses
+from reports.pages.environment import environment, printable
+from reports.pages.writer import Writer
+from survey.crawl.progress.run_progress import RunProgress
 from survey.store.folder import replacing
 
 PAGE = "status.html"
@@ -17,7 +17,7 @@ _MOST_ROWS = 500
 Phase = Literal["running", "finished", "stopped"]
 
 
-def write_status(site: Path, standing: Standing, phase: Phase, *, invented: bool = False) -> None:
+def write_status(site: Path, progress: RunProgress, phase: Phase, *, invented: bool = False) -> None:
     if not (site / "static").exists():  # the first run has no report yet
         Writer(site).write_static()
     page = environment().get_template(PAGE)
@@ -25,9 +25,9 @@ def write_status(site: Path, standing: Standing, phase: Phase, *, invented: bool
         path=PAGE,
         root="",
         invented=invented,
-        standing=standing,
+        progress=progress,
         phase=phase,
-        rows=standing.by_interest()[:_MOST_ROWS],
+        rows=progress.by_interest()[:_MOST_ROWS],
         now=datetime.now(UTC),
         refresh=REFRESH_SECONDS,
         has_report=phase == "finished" or (site / addresses.HOME).exists(),

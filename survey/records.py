@@ -6,9 +6,10 @@ Field names are the column names of `store/schema.sql`, which says what each mea
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Syntax = Literal["xml", "tag", "text", "rdfa", "json-ld", "microdata"]
+MENTION: Syntax = "text"  # the one syntax by which a site does not have a vocabulary
 Relation = Literal["usesAsRoot", "uses", "declares", "quotes"]
 TermKind = Literal["element", "attribute", "property", "type"]
 Outcome = Literal[
@@ -39,6 +40,8 @@ LinkKind = Literal[
     "oai",  # a request to an OAI-PMH endpoint
 ]
 FoundBy = LinkKind | Literal["root", "redirect", "cross-link", "import"]
+Stage = Literal["settle", "crawl", "off-site"]
+ANALYSED = ("analysed", "truncated")  # the outcomes of the documents that count
 # Why a body is incomplete, in the words of the WARC-Truncated field (WARC 1.1 §5.15).
 Cut = Literal["length", "time", "disconnect", "unspecified"]
 
@@ -92,7 +95,7 @@ class Statement(Struct, frozen=True, gc=False):
     language: str | None = None
 
 
-class Reading(Struct, frozen=True, omit_defaults=True, gc=False):
+class Analysis(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that can be told from one response alone, or why there was none."""
 
     outcome: Outcome
@@ -132,18 +135,23 @@ class Place(Struct, frozen=True, gc=False):
 
 
 class Document(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
-    """A URL that a site's crawl chose, and what came of it."""
+    """A URL that a site's crawl chose, and what came of it.
+
+    Stage, position and hop order a site's documents: of two with the same bytes, the later is the duplicate.
+    """
 
     site: str
     url: str
-    position: int  # orders the site's documents; of two with the same bytes, the later is the duplicate
+    position: int  # in its stage
     found_by: FoundBy
-    reading: Reading
+    analysis: Analysis = field(name="reading")  # its name in parts and archives
     found_on: str | None = None
     fetched_at: datetime | None = None
-    off_site: bool = False  # fetched in the off-site stage, so it has no say in the site's status
+    stage: Stage = "settle"  # an off-site document has no say in its site's status
+    hop: int = 0  # the redirects between it and the URL of its position
     round: int = 0
     place: Place | None = None
+    off_site: bool = False  # format 1 has this and no stage or hop: its positions alone give the order
 
 
 class Site(Struct, frozen=True, omit_defaults=True, gc=False):

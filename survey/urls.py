@@ -62,6 +62,10 @@ def site_of(url: str, unit: Unit = "host") -> str:
     return authority_of(url) if unit == "host" else url.partition("://")[2]
 
 
+def twin_of(host: str) -> str:
+    return host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
+
+
 @lru_cache(maxsize=65536)
 def domain_of(host: str) -> str:
     """The registrable domain by the ICANN part of the public suffix list, else the whole host."""

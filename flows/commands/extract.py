@@ -15,7 +15,7 @@ from survey.errors import SurveyError
 from survey.export.destination import file_destination
 from survey.export.table.cells import Parents
 from survey.export.table.extract import Table, extract, suggest
-from survey.export.table.sources import Source, archived_sources, file_sources
+from survey.export.table.sources import XmlInput, archived_sources, file_sources
 from survey.store.folder import DataFolder, replacing
 
 
@@ -58,7 +58,7 @@ def command(
     if output and written_as not in ("csv", "json", "parquet"):
         raise SurveyError(f"--output {output} must end in .csv, .json or .parquet.")
     output = output and file_destination(DataFolder(data), output)
-    sources: Iterable[Source] = (
+    sources: Iterable[XmlInput] = (
         archived_sources(DataFolder(data), run, namespace) if namespace else file_sources(files)
     )
     if rows is None:

@@ -12,15 +12,15 @@ from cyclopts import Parameter
 from flows.options import DATA, Contact, Data, Delay, Format, HandleProxy, Network, Timeout
 from flows.terminal.inspection import print_readable
 from flows.terminal.output import print_rows
-from survey.analysis.files import LOCAL_ORIGIN, capture_of
+from survey.analysis.http.files import LOCAL_ORIGIN, capture_of
 from survey.analysis.limits import encodable
 from survey.analysis.response import read
 from survey.errors import SurveyError
-from survey.records import Reading
+from survey.records import MENTION, Analysis
 from survey.settings import HANDLE_PROXY, Settings
 
 _LISTS = ("observations", "terms", "resources", "links", "statements")
-_FACTS = tuple(name for name in Reading.__struct_fields__ if name not in (*_LISTS, "challenged"))
+_FACTS = tuple(name for name in Analysis.__struct_fields__ if name not in (*_LISTS, "challenged"))
 _IRI_COLUMNS = ("url", "redirects_to", "target", "namespace", "subject", "predicate", "object")
 
 
@@ -88,17 +88,17 @@ def _documents(
 
         chains = dict(zip(urls, fetch_each(urls, settings), strict=True))
     for given in inputs:
-        for hop in chains.get(given, ()):
-            yield _document(given, hop.url, hop.reading)
+        for url, visit in chains.get(given, ()):
+            yield _document(given, url, visit.analysis)
         for path in files.get(given, ()):
             capture = capture_of(path)
-            reading = read(capture, handle_proxy=settings.handle_proxy)
-            yield _as_local(_document(str(path), capture.url, reading))
+            analysis = read(capture, handle_proxy=settings.handle_proxy)
+            yield _as_local(_document(str(path), capture.url, analysis))
 
 
-def _document(given: str, url: str, reading: Reading) -> dict[str, Any]:
-    lists = {name: [*map(msgspec.structs.asdict, getattr(reading, name))] for name in _LISTS}
-    return {"input": encodable(given), "url": url, **msgspec.structs.asdict(reading), **lists}
+def _document(given: str, url: str, analysis: Analysis) -> dict[str, Any]:
+    lists = {name: [*map(msgspec.structs.asdict, getattr(analysis, name))] for name in _LISTS}
+    return {"input": encodable(given), "url": url, **msgspec.structs.asdict(analysis), **lists}
 
 
 def _as_local(document: dict[str, Any]) -> dict[str, Any]:
@@ -112,4 +112,6 @@ def _as_local(document: dict[str, Any]) -> dict[str, Any]:
 
 def _namespaces(document: dict[str, Any]) -> str:
     """Those that would count for its site."""
-    return " ".join(sorted({row["namespace"] for row in document["observations"] if row["syntax"] != "text"}))
+    return " ".join(
+        sorted({row["namespace"] for row in document["observations"] if row["syntax"] != MENTION})
+    )

@@ -4,7 +4,7 @@ from flows.options import DATA, Contact, Data, Delay, Network, Timeout, Watch
 from flows.run.reporting import report
 from flows.terminal.output import notify, print_rows
 from reports.watch import check_watch_list
-from survey.catalog.findings import Finding
+from survey.catalog.lookups import Lookup
 from survey.lookup import NAMESPACES, look_up
 from survey.settings import Settings
 from survey.store.folder import DataFolder
@@ -41,9 +41,9 @@ def command(
         notify(f"The report is {report(folder, watch)}")
 
 
-def _gist(finding: Finding) -> str:
-    if finding.failed or finding.detail:
-        return finding.detail or ""
-    if finding.items:
-        return f"news: {finding.items[0].title}"
-    return ": ".join(filter(None, (finding.kind, finding.title))) or "noindex"
+def _gist(lookup: Lookup) -> str:
+    if lookup.failed or lookup.detail:
+        return lookup.detail or ""
+    if lookup.items:
+        return f"news: {lookup.items[0].title}"
+    return ": ".join(filter(None, (lookup.kind, lookup.title))) or "noindex"

@@ -4,12 +4,12 @@ import sys
 from datetime import UTC, datetime
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.admission import admit, default_run
 from flows.run.once import report_only, survey_once
 from flows.run.options import Options
 from flows.run.plan import check_disk, plan_lines, suggest_unit
+from flows.run.start_or_resume import default_run, start_or_resume
 from flows.terminal.output import notify
-from survey.crawl.estimate import estimate
+from survey.crawl.progress.estimate import estimate
 from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import run_date
@@ -48,7 +48,7 @@ def command(
         return
     try:
         with stoppable(), folder.locked():
-            if work := admit(folder, run, settings, sites, replace=replace):
+            if work := start_or_resume(folder, run, settings, sites, replace=replace):
                 survey_once(work, options)
             else:
                 report_only(run, options)

@@ -7,9 +7,9 @@ from cyclopts import Parameter
 from flows.options import DATA, Data, Format
 from flows.terminal.output import notify
 from flows.terminal.queries import QueryFile, awaits_typing, print_sql, read_query
+from survey.query.readonly import confine
+from survey.query.tables import NAMES, names_in, open_tables
 from survey.store.folder import DataFolder
-from survey.store.query import NAMES, names_in, open_tables
-from survey.store.readonly import confine
 
 
 def command(

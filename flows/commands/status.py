@@ -34,9 +34,9 @@ def command(*, data: Data = DATA, format: Format = "table", watch: Following = F
         print_rows(SITE_COLUMNS, run.rows(), format)
         print(f"\n{run.summary()}")  # last, where a long list leaves it in sight
     else:
-        standing = run.standing
-        left = round(standing.seconds_left) if run.running and standing.seconds_left else None
-        whole = {"run": standing.run, "stage": standing.stage, "running": run.running, "seconds_left": left}
+        progress = run.progress
+        left = round(progress.seconds_left) if run.running and progress.seconds_left else None
+        whole = {"run": progress.run, "stage": progress.stage, "running": run.running, "seconds_left": left}
         print_rows((*SITE_COLUMNS, *whole), ((*row, *whole.values()) for row in run.rows()), format)
         notify(run.summary())
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from flows.demo.clearing import clear_invented
+from flows.demo.reset import clear_invented
 from flows.demo.server import serving
 from flows.demo.story import MONTHS, run_of
 from flows.demo.web import InventedWeb
@@ -14,9 +14,9 @@ from flows.terminal.output import notify
 from reports.publish import publish
 from reports.watch import check_watch_list
 from survey.crawl.progress.running import running
-from survey.crawl.work import Work
 from survey.settings import Settings
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 _USUAL_PORT = 8926
 _SETTINGS = Settings(delay=0.01, network=("127.0.0.0/8",))

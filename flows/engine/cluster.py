@@ -21,8 +21,8 @@ from flows.engine.tasks import UNSTORED, send_events, site_tasks
 from flows.engine.workers import SENDING_TIME, Workers
 from flows.terminal.output import notify
 from survey.crawl.shard import Shard, crawl_shard
-from survey.crawl.work import Work
 from survey.errors import SurveyError
+from survey.store.work import Work
 
 _CONNECTING_TIME = 15  # seconds
 _WAITING_TIME = 60  # for a first worker

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from flows.engine.children import importing
 from flows.engine.workers import local_workers
-from survey.crawl.work import Work
 from survey.processes import cores
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 
 def run_survey(

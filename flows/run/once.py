@@ -7,8 +7,8 @@ from flows.run.flow import run_survey
 from flows.run.options import Options
 from flows.terminal.output import notify
 from survey.crawl.progress.running import running
-from survey.crawl.work import Work
 from survey.errors import SurveyError
+from survey.store.work import Work
 
 
 def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> None:
@@ -43,7 +43,7 @@ def report_only(run: str, options: Options) -> None:
 
 def _conclude(run: str, options: Options) -> None:
     from flows.run.summary import summary_of
-    from reports.addresses import HOME
+    from reports.pages.addresses import HOME
 
     print(
         summary_of(options.folder, run), f"The report is {options.folder.site / HOME}", sep="\n", flush=True

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from flows.options import DATA, Data, Watch
 from reports.watch import check_watch_list
-from survey.crawl.network import network_for
+from survey.crawl.policy.network import network_for
 from survey.errors import SurveyError
 from survey.processes import check_workers
 from survey.records import Site

@@ -7,8 +7,8 @@ from datetime import timedelta
 from humanize import naturalsize, precisedelta
 
 from flows.terminal.output import notify
-from reports.wording import counted
-from survey.crawl.estimate import Estimate
+from reports.pages.wording import counted
+from survey.crawl.progress.estimate import Estimate
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.settings import Settings

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from flows.run.admission import mark_unreported
 from flows.run.replacement import Replacing
+from flows.run.start_or_resume import mark_unreported
 from flows.terminal.output import notify
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
 from survey.crawl.shard import Shard, crawl_shard
-from survey.crawl.work import Work
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 
 def seal(work: Work, sites: Sequence[Site], *, accept_incomplete: bool, to_report: bool) -> None:

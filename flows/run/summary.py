@@ -1,8 +1,8 @@
 """A sealed run in a few lines, for the terminal and for Prefect's UI."""
 
-from reports.wording import counted
+from reports.pages.wording import counted
+from survey.query.tables import open_run
 from survey.store.folder import DataFolder
-from survey.store.query import open_run
 
 
 def summary_of(folder: DataFolder, run: str) -> str:

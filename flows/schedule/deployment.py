@@ -54,7 +54,7 @@ class Deployment:
             )
             self._client.set_flow_run_state(firing, ending, force=True)
 
-    def bury(self) -> None:
+    def mark_crashed(self) -> None:
         """End the flow runs that a killed scheduler left running."""
         running = filters.FlowRunFilterStateType(any_=[StateType.RUNNING, StateType.CANCELLING])
         for run in self._client.read_flow_runs(

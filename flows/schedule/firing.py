@@ -5,11 +5,11 @@ from contextlib import suppress
 from uuid import UUID
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.admission import changes, lacks_report, start, unfinished
 from flows.run.once import report_only, survey_once
 from flows.run.options import Options
+from flows.run.start_or_resume import changes, lacks_report, start, unfinished
 from flows.terminal.output import notify
-from reports.wording import listed
+from reports.pages.wording import listed
 from survey.errors import SurveyError
 
 

@@ -58,7 +58,7 @@ class Scheduler:
             self._survey(run, None)
 
     def _follow(self, deployment: Deployment, server: Server) -> NoReturn:
-        deployment.bury()
+        deployment.mark_crashed()
         self._trouble = None
         print(f"Prefect UI: {get_current_settings().ui_url}", flush=True)
         if server.home:

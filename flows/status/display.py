@@ -13,10 +13,10 @@ from rich.progress import BarColumn, Progress, TextColumn
 from flows.status.runs import counts_and_time
 from flows.terminal.output import notify
 from reports.status import REFRESH_SECONDS, Phase, write_status
+from survey.crawl.progress.run_progress import RunProgress, final_progress, progress_of
 from survey.crawl.progress.running import running
-from survey.crawl.progress.standing import Standing, final_standing, standing_of
-from survey.crawl.work import Work
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 _TICK = 0.5
 _SITES_PER_SECOND = 5000  # a larger run is looked at less often, to leave the CPU to the crawl
@@ -26,8 +26,8 @@ _SECONDS_BETWEEN_LINES = 300
 @contextmanager
 def showing_progress(work: Work) -> Iterator[None]:
     """Wrap this around as much of a started run as possible: `status` calls it running only meanwhile."""
-    standing = standing_of(work)
-    if standing is None:  # sealed already
+    progress = progress_of(work)
+    if progress is None:  # sealed already
         yield
         return
     bar = Progress(
@@ -40,7 +40,7 @@ def showing_progress(work: Work) -> Iterator[None]:
         redirect_stdout=False,
         disable=not sys.stderr.isatty(),
     )
-    display = _Display(work, standing, bar)
+    display = _Display(work, progress, bar)
     ended = threading.Event()
     thread = threading.Thread(target=display.follow, args=(ended,), name="progress", daemon=True)
     phase: Phase = "stopped"
@@ -56,12 +56,12 @@ def showing_progress(work: Work) -> Iterator[None]:
 
 
 class _Display:
-    def __init__(self, work: Work, standing: Standing, bar: Progress) -> None:
+    def __init__(self, work: Work, progress: RunProgress, bar: Progress) -> None:
         self._work = work
         self._invented = work.run().invented
-        self._standing = standing
+        self._progress = progress
         self._bar = bar
-        self._task = bar.add_task(standing.run, total=1, counts="")
+        self._task = bar.add_task(progress.run, total=1, counts="")
         self._logged_stage = ""
         self._line_due = self._page_due = 0.0
 
@@ -70,36 +70,36 @@ class _Display:
             self._tell()
             if time.monotonic() >= self._page_due:
                 self._write_page("running")
-            if ended.wait(max(_TICK, len(self._standing.sites) / _SITES_PER_SECOND)):
+            if ended.wait(max(_TICK, len(self._progress.sites) / _SITES_PER_SECOND)):
                 return
             self._look()
 
     def close(self, phase: Phase) -> None:
         folder, run = DataFolder(self._work.folder.root), self._work.name
         if phase == "finished" and not self._work.started:
-            self._standing = final_standing(folder, run)
+            self._progress = final_progress(folder, run)
         else:
             self._look()
         self._write_page(phase)
 
     def _look(self) -> None:
-        self._standing = standing_of(self._work) or replace(
-            self._standing, stage="reporting", seconds_left=None
+        self._progress = progress_of(self._work) or replace(
+            self._progress, stage="reporting", seconds_left=None
         )
 
     def _write_page(self, phase: Phase) -> None:
         self._page_due = time.monotonic() + REFRESH_SECONDS
         # A page that cannot be written must not cost a month, nor hide why the run itself stopped.
         with suppress(OSError):
-            write_status(self._work.folder.site, self._standing, phase, invented=self._invented)
+            write_status(self._work.folder.site, self._progress, phase, invented=self._invented)
 
     def _tell(self) -> None:
-        standing = self._standing
-        title, counts = f"{standing.run} {standing.stage}", counts_and_time(standing)
+        progress = self._progress
+        title, counts = f"{progress.run} {progress.stage}", counts_and_time(progress)
         if not self._bar.disable:
             self._bar.update(
-                self._task, description=title, completed=standing.completed, counts=counts, refresh=True
+                self._task, description=title, completed=progress.completed, counts=counts, refresh=True
             )
-        elif standing.stage != self._logged_stage or time.monotonic() >= self._line_due:
-            self._logged_stage, self._line_due = standing.stage, time.monotonic() + _SECONDS_BETWEEN_LINES
+        elif progress.stage != self._logged_stage or time.monotonic() >= self._line_due:
+            self._logged_stage, self._line_due = progress.stage, time.monotonic() + _SECONDS_BETWEEN_LINES
             notify(f"{title}: {counts}")

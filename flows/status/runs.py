@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from flows.run.replacement import Replacing
 from flows.terminal.cells import Row
 from flows.terminal.output import notify
-from reports.wording import counted
+from reports.pages.wording import counted
+from survey.crawl.progress.run_progress import RunProgress, progress_of
 from survey.crawl.progress.running import is_running
-from survey.crawl.progress.standing import Standing, standing_of
-from survey.crawl.work import Work
 from survey.store.folder import DataFolder
+from survey.store.work import Work
 
 SITE_COLUMNS = ("site", "state", "pages", "errors")
 RUN_COLUMNS = ("run", "source", "finished_at", "sites", "measured_sites", "documents")
@@ -20,40 +20,40 @@ _SEALED_RUN = """
 """
 
 
-def counts(standing: Standing) -> str:
+def counts(progress: RunProgress) -> str:
     return (
-        f"{standing.states['done']:,}/{counted(len(standing.sites), 'site')} done, "
-        f"{counted(standing.pages, 'page')}, {counted(standing.errors, 'error')}"
+        f"{progress.states['done']:,}/{counted(len(progress.sites), 'site')} done, "
+        f"{counted(progress.pages, 'page')}, {counted(progress.errors, 'error')}"
     )
 
 
-def counts_and_time(standing: Standing) -> str:
-    return counts(standing) + (f", up to {standing.time_left} left" if standing.time_left else "")
+def counts_and_time(progress: RunProgress) -> str:
+    return counts(progress) + (f", up to {progress.time_left} left" if progress.time_left else "")
 
 
 @dataclass(frozen=True)
 class Unfinished:
-    standing: Standing
+    progress: RunProgress
     running: bool
     replacing: bool  # a sealed run of its name
 
     def summary(self) -> str:
-        standing, states = self.standing, self.standing.states
+        progress, states = self.progress, self.progress.states
         if self.running:
             return (
-                f"Run {standing.run} is running (stage: {standing.stage}; {states['waiting']:,} waiting, "
-                f"{states['running']:,} running): {counts_and_time(standing)}."
+                f"Run {progress.run} is running (stage: {progress.stage}; {states['waiting']:,} waiting, "
+                f"{states['running']:,} running): {counts_and_time(progress)}."
             )
         return (
-            f"Run {standing.run} was interrupted (stage: {standing.stage}): {counts(standing)}. "
-            f"`nssurvey run {standing.run}{' --replace' * self.replacing}` goes on from there."
+            f"Run {progress.run} was interrupted (stage: {progress.stage}): {counts(progress)}. "
+            f"`nssurvey run {progress.run}{' --replace' * self.replacing}` goes on from there."
         )
 
     def rows(self) -> list[Row]:
         shown = {} if self.running else {"running": "interrupted"}
         return [
             (name, shown.get(site.state, site.state), site.pages, site.errors)
-            for name, site in self.standing.by_interest()
+            for name, site in self.progress.by_interest()
         ]
 
 
@@ -64,13 +64,13 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
     if not (works := [work for work in works if work.started]):
         return None
     live = next(filter(is_running, works), None)
-    standing = standing_of(live or works[-1])
-    return Unfinished(standing, live is not None, standing.run in replacing) if standing else None
+    progress = progress_of(live or works[-1])
+    return Unfinished(progress, live is not None, progress.run in replacing) if progress else None
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:
     # DuckDB is slow to import, and progress needs none.
-    from survey.store.query import open_tables
+    from survey.query.tables import open_tables
     from survey.store.snapshots import database_of
 
     if not (runs := folder.sealed_runs()):

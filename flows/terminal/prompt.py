@@ -16,9 +16,9 @@ from flows.options import Format
 from flows.terminal.output import notify, print_rows
 from flows.terminal.queries import print_sql
 from survey.errors import SurveyError
+from survey.query.readonly import is_complete
+from survey.query.tables import NAMES, reference
 from survey.store.folder import DataFolder
-from survey.store.query import NAMES, reference
-from survey.store.readonly import is_complete
 
 _COMMANDS = {
     ".tables": "List the tables.",

@@ -12,8 +12,8 @@ from flows.options import Format
 from flows.terminal.cells import visible_lines
 from flows.terminal.output import print_rows
 from survey.errors import SurveyError
-from survey.store.query import rows_of, stoppable
-from survey.store.readonly import statements
+from survey.query.readonly import statements
+from survey.query.tables import interruptible, rows_of
 
 QueryFile = Annotated[Path | None, Parameter(name=["--file", "-f"], help="Read the query from this file.")]
 
@@ -49,7 +49,7 @@ def print_sql(db: duckdb.DuckDBPyConnection, script: str, format: Format) -> Non
             raise SurveyError(f"--format {format} holds one result: run these queries one at a time.")
         gap = ""
         for step in steps:
-            result = stoppable(db, partial(db.execute, step.text))
+            result = interruptible(db, partial(db.execute, step.text))
             if step.gives == "nothing":
                 continue
             sys.stdout.write(gap)

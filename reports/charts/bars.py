@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from reports.charts.canvas import RULE, WIDTH, Canvas, room_for, tag
-from reports.wording import percent
+from reports.pages.wording import percent
 
 _ROW, _THICKNESS = 27, 16
 _FIGURE_ROOM = 58

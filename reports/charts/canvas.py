@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import IdentityTransform
 
-from reports.environment import printable
-from reports.wording import shortened
+from reports.pages.environment import printable
+from reports.pages.wording import shortened
 
 WIDTH = 560  # in points, which are the units of every position in a chart
 INK, RULE = "#555555", "#88888850"

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from reports.charts.bars import share_chart
 from reports.charts.canvas import RULE, WIDTH, Canvas, room_for, tag
-from reports.wording import percent, run_title
+from reports.pages.wording import percent, run_title
 from survey.store.folder import run_date
 
 _LEFT, _BOTTOM, _TOP, _HEIGHT = 44, 28, 290, 312

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup, escape
 
-from reports.wording import percent
+from reports.pages.wording import percent
 
 _WIDTH, _HEIGHT, _MARGIN = 84, 22, 3
 _TEMPLATE = (

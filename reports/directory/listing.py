@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from reports import addresses
-from reports.paging import paged
-from reports.writer import Writer
+from reports.pages import addresses
+from reports.pages.paging import paged
+from reports.pages.writer import Writer
 
 
 def render_listing(

@@ -4,9 +4,9 @@ from functools import cache
 
 from markupsafe import Markup
 
-from reports import addresses
 from reports.directory.profiles import Directory
-from reports.wording import shortened
+from reports.pages import addresses
+from reports.pages.wording import shortened
 
 _LINK = Markup('<a href="../{}">{}</a>')
 

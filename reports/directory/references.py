@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import date
 
 from reports.database import Row
-from survey.analysis.namespaces import RDF
+from survey.analysis.markup.namespaces import RDF
 from survey.catalog import Material, Vocabulary, rddl
-from survey.catalog.findings import Finding, Findings, NewsItem, Reference
+from survey.catalog.lookups import Lookup, Lookups, NewsItem, Reference
 
 Listed = Callable[[str], bool]
 
@@ -19,7 +19,7 @@ _HEADINGS = {
 
 
 def references_of(
-    entry: Vocabulary, finding: Finding | None, crawled: list[Row], listed: Listed
+    entry: Vocabulary, lookup: Lookup | None, crawled: list[Row], listed: Listed
 ) -> dict[str, list[Reference]]:
     """By the heading that says where they come from."""
     specification = (
@@ -30,7 +30,7 @@ def references_of(
             Reference(material.url, material.title, *rddl.NATURE_AND_PURPOSE[material.kind])
             for material in [*specification, *entry.resources]
         ],
-        "Listed by the namespace document": list(finding.references) if finding else [],
+        "Listed by the namespace document": list(lookup.references) if lookup else [],
     }
     for row in crawled:
         nature = rddl.nature_of(row.root_namespace, row.media_type)
@@ -44,8 +44,8 @@ def references_of(
     return {heading: group for heading, group in shown.items() if group}
 
 
-def news_of(entry: Vocabulary, findings: Findings, listed: Listed) -> list[NewsItem]:
+def news_of(entry: Vocabulary, lookups: Lookups, listed: Listed) -> list[NewsItem]:
     """The latest items of all the vocabulary's feeds."""
-    feeds = [findings.feeds[url] for url in entry.news if url in findings.feeds]
+    feeds = [lookups.feeds[url] for url in entry.news if url in lookups.feeds]
     items = {item.url: item for feed in feeds for item in feed.items if listed(item.url)}
     return sorted(items.values(), key=lambda item: item.published or date.min, reverse=True)[:_NEWS_ITEMS]

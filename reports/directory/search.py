@@ -5,11 +5,11 @@ The index is a script because a page opened from `file://` may load a script but
 
 import msgspec
 
-from reports import addresses, paging
 from reports.database import Row
 from reports.directory.profiles import Directory, Profile
-from reports.environment import printable
-from reports.writer import Writer
+from reports.pages import addresses, paging
+from reports.pages.environment import printable
+from reports.pages.writer import Writer
 
 INDEX = "search/index.js"
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import duckdb
 from markupsafe import Markup
 
-from reports import addresses
 from reports.database import Row
 from reports.directory.listing import render_listing
 from reports.directory.names import Names
 from reports.directory.profiles import Directory
 from reports.directory.queries import grouped_results
-from reports.wording import run_title
-from reports.writer import Writer
+from reports.pages import addresses
+from reports.pages.wording import run_title
+from reports.pages.writer import Writer
 
 _STATES = {"used": "used", "held": "had without using", "absent": "absent", "unknown": "not measured"}
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from markupsafe import Markup
 
-from reports import addresses
 from reports.charts.colours import colour
 from reports.charts.lines import Line, line_chart
 from reports.directory.names import Names
 from reports.directory.profiles import Directory, Profile
-from reports.writer import Writer
+from reports.pages import addresses
+from reports.pages.writer import Writer
 
 _LINES = 8
 

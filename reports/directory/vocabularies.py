@@ -4,23 +4,23 @@ from collections import defaultdict
 
 from markupsafe import Markup
 
-from reports import addresses
 from reports.charts.colours import GREY, colour
 from reports.charts.lines import Line, line_chart
 from reports.directory.listing import render_listing
 from reports.directory.names import Names
 from reports.directory.profiles import Directory, Profile
 from reports.directory.references import Listed, news_of, references_of
-from reports.writer import Writer
+from reports.pages import addresses
+from reports.pages.writer import Writer
 from survey.catalog import rddl
-from survey.catalog.findings import Findings
+from survey.catalog.lookups import Lookups
 
 _CHARTED = 24  # the leaders get a drawn chart, and the rest plain columns, which cost far less
 _MISSPELLINGS = 12
 
 
 def render_vocabularies(
-    directory: Directory, findings: Findings, listed: Listed, names: Names, writer: Writer
+    directory: Directory, lookups: Lookups, listed: Listed, names: Names, writer: Writer
 ) -> None:
     misspellings, predecessors = defaultdict(list), defaultdict(list)
     for namespace, uri in directory.meant.items():
@@ -30,9 +30,9 @@ def render_vocabularies(
             predecessors[_uri_of(entry.successor, directory)].append(entry.uri)
 
     for place, (uri, profile) in enumerate(directory.profiles.items()):
-        finding = findings.namespaces.get(uri)
-        if finding and finding.url and not listed(finding.url):
-            finding = None
+        lookup = lookups.namespaces.get(uri)
+        if lookup and lookup.url and not listed(lookup.url):
+            lookup = None
         tables = {name: groups.get(uri, []) for name, groups in directory.tables.items()}
         writer.render(
             addresses.vocabulary(uri),
@@ -48,9 +48,9 @@ def render_vocabularies(
             successor=profile.entry.successor and _uri_of(profile.entry.successor, directory),
             predecessors=predecessors[uri],
             misspellings=misspellings[uri][:_MISSPELLINGS],
-            finding=finding,
-            references=references_of(profile.entry, finding, tables["resources"], listed),
-            news=news_of(profile.entry, findings, listed),
+            lookup=lookup,
+            references=references_of(profile.entry, lookup, tables["resources"], listed),
+            news=news_of(profile.entry, lookups, listed),
         )
     render_listing(
         writer,

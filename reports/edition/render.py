@@ -6,12 +6,12 @@ from operator import attrgetter
 
 import duckdb
 
-from reports import addresses, paging
 from reports.database import Row
 from reports.edition.charts import draw
 from reports.edition.figures import LISTED_CHANGES, RIVALS, Figures, gather
 from reports.edition.story import FEWEST_MOVERS, tell
-from reports.writer import Writer
+from reports.pages import addresses, paging
+from reports.pages.writer import Writer
 
 
 def render_edition(

@@ -13,11 +13,11 @@ from uuid import NAMESPACE_URL, uuid5
 import duckdb
 import msgspec
 
-from reports import addresses
 from reports.database import opened
 from reports.directory.selection import vocabularies_with_pages
 from reports.edition.render import render_edition
-from reports.writer import Writer
+from reports.pages import addresses
+from reports.pages.writer import Writer
 from survey.catalog import load_catalog
 from survey.errors import SurveyError
 from survey.processes import cores, die_with_parent

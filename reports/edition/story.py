@@ -8,7 +8,7 @@ from itertools import groupby
 
 from reports.database import Row
 from reports.edition.figures import Figures
-from reports.wording import counted, listed, points, run_title, shortened
+from reports.pages.wording import counted, listed, points, run_title, shortened
 
 FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%
 _GAINS, _LOSSES = ("adopted", "newly_seen"), ("dropped", "not_seen")

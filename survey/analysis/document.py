@@ -5,10 +5,10 @@ from survey.analysis.html import facts as page_facts
 from survey.analysis.html import links as page_links
 from survey.analysis.html import microdata, rdfa, tags
 from survey.analysis.html.parse import parse_html
-from survey.analysis.mentions import Mention, mentions_in
-from survey.analysis.namespaces import RDDL, XHTML
+from survey.analysis.markup.mentions import Mention, mentions_in
+from survey.analysis.markup.namespaces import RDDL, XHTML
+from survey.analysis.markup.source import Form, Source
 from survey.analysis.rdf import islands, jsonld, meaning, statements
-from survey.analysis.source import Form, Source
 from survey.analysis.xml import facts, instructions, links, oai, resources
 from survey.analysis.xml.mend import mended
 from survey.analysis.xml.parse import Tree, parse_xml

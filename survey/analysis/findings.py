@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from survey.analysis.directives import Robots
+from survey.analysis.http.directives import RobotsDirectives
 from survey.analysis.limits import (
     MAX_DECLARATIONS,
     MAX_NAME,
@@ -14,7 +14,7 @@ from survey.analysis.limits import (
     encodable,
     require_within,
 )
-from survey.analysis.links import Links
+from survey.analysis.links.targets import Links
 from survey.records import Observation, Relation, Resource, Statement, Syntax, Term, TermKind
 
 ResourceRelation = Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
@@ -25,7 +25,7 @@ _SYNTAXES = ("xml", "tag", "text", "rdfa", "json-ld", "microdata")
 @dataclass(slots=True)
 class Findings:
     links: Links
-    robots: Robots
+    robots: RobotsDirectives
     kind: str | None = None
     well_formed: bool | None = None
     xml_error: str | None = None

@@ -6,17 +6,17 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from survey.analysis.body import WrongEncoding, inflate, is_binary
-from survey.analysis.challenge import CHALLENGE_BYTES, challenger_in_headers, challenger_in_page
-from survey.analysis.directives import Robots, redirect_in, refresh_of
 from survey.analysis.document import analyse
 from survey.analysis.findings import Findings
+from survey.analysis.http.body import WrongEncoding, inflate, is_binary
+from survey.analysis.http.challenge import CHALLENGE_BYTES, challenger_in_headers, challenger_in_page
+from survey.analysis.http.directives import RobotsDirectives, redirect_in, refresh_of
 from survey.analysis.limits import MAX_BYTES, MAX_LINKS, MAX_NAME, OverLimit, fact
-from survey.analysis.links import Links
-from survey.analysis.namespaces import OAI
-from survey.analysis.relations import header_links
-from survey.analysis.source import Source, media_type_of, source_of
-from survey.records import Capture, Cut, Outcome, Reading
+from survey.analysis.links.relations import header_links
+from survey.analysis.links.targets import Links
+from survey.analysis.markup.namespaces import OAI
+from survey.analysis.markup.source import Source, media_type_of, source_of
+from survey.records import Analysis, Capture, Cut, Outcome
 from survey.settings import HANDLE_PROXY
 from survey.urls import resolve
 
@@ -30,21 +30,21 @@ _CUTS: dict[Cut | None, str] = {
 }
 
 
-def read(capture: Capture, *, handle_proxy: str = HANDLE_PROXY, media: bool = False) -> Reading:
+def read(capture: Capture, *, handle_proxy: str = HANDLE_PROXY, media: bool = False) -> Analysis:
     """Pure and thread-safe, and never raises. With `media`, links to bitmaps and the like are listed too."""
-    robots = Robots()
+    robots = RobotsDirectives()
     for value in _values(capture, "x-robots-tag"):
         robots.obey(value)
     try:
-        reading = _read(capture, Findings(Links(capture.url, handle_proxy, media), robots))
+        analysis = _read(capture, Findings(Links(capture.url, handle_proxy, media), robots))
     except OverLimit as error:
-        reading = Reading("over_limit", str(error))
+        analysis = Analysis("over_limit", str(error))
     except WrongEncoding as error:
-        reading = Reading("failed", str(error))
+        analysis = Analysis("failed", str(error))
     except Exception as error:  # A fault that one document brings out must not end a month's survey.
-        reading = Reading("failed", fact(f"nssurvey could not analyse it: {error!r}"))
+        analysis = Analysis("failed", fact(f"nssurvey could not analyse it: {error!r}"))
     return replace(
-        reading,
+        analysis,
         http_status=capture.status,
         media_type=fact(media_type_of(capture.header("content-type"))),
         server=fact(capture.header("server")),
@@ -52,7 +52,7 @@ def read(capture: Capture, *, handle_proxy: str = HANDLE_PROXY, media: bool = Fa
     )
 
 
-def _read(capture: Capture, findings: Findings) -> Reading:
+def _read(capture: Capture, findings: Findings) -> Analysis:
     status = capture.status
     if challenger := challenger_in_headers(capture):
         return _challenge(challenger)
@@ -65,22 +65,22 @@ def _read(capture: Capture, findings: Findings) -> Reading:
     return _document(capture, findings)
 
 
-def _redirect(capture: Capture) -> Reading:
+def _redirect(capture: Capture) -> Analysis:
     location = _url_header(capture, "location")
     if not location:
-        return Reading("failed", f"{_status_line(capture)}, with no document and no Location")
+        return Analysis("failed", f"{_status_line(capture)}, with no document and no Location")
     if target := resolve(capture.url, location):
         return _redirected(target, _status_line(capture))
-    return Reading("failed", fact(f"its Location is not an http(s) URL: {location}"))
+    return Analysis("failed", fact(f"its Location is not an http(s) URL: {location}"))
 
 
-def _redirected(target: str, how: str) -> Reading:
+def _redirected(target: str, how: str) -> Analysis:
     if len(target) > 4 * MAX_NAME:
-        return Reading("failed", f"it redirects to a URL of over {4 * MAX_NAME:,} characters")
-    return Reading("redirected", how, redirects_to=target)
+        return Analysis("failed", f"it redirects to a URL of over {4 * MAX_NAME:,} characters")
+    return Analysis("redirected", how, redirects_to=target)
 
 
-def _error(capture: Capture, findings: Findings) -> Reading:
+def _error(capture: Capture, findings: Findings) -> Analysis:
     try:
         start = inflate(capture, CHALLENGE_BYTES)[0]
     except WrongEncoding:
@@ -90,15 +90,15 @@ def _error(capture: Capture, findings: Findings) -> Reading:
     status = capture.status
     # Some OAI-PMH endpoints give their badVerb error, which shows what they are, an error status too.
     if OAI.encode() in start and status not in (429, 503):
-        reading = _document(capture, findings)
-        if reading.kind == "oai-pmh":
-            return reading
+        analysis = _document(capture, findings)
+        if analysis.kind == "oai-pmh":
+            return analysis
     refused = 400 <= status < 500 and status != 429
     outcome: Outcome = "missing" if status in (404, 410) else "refused" if refused else "failed"
-    return Reading(outcome, _status_line(capture))
+    return Analysis(outcome, _status_line(capture))
 
 
-def _document(capture: Capture, findings: Findings) -> Reading:
+def _document(capture: Capture, findings: Findings) -> Analysis:
     body, ended = inflate(capture)
     cut = "length" if len(body) == MAX_BYTES and not ended else capture.cut
     if cut is None and _is_part(capture):
@@ -106,9 +106,9 @@ def _document(capture: Capture, findings: Findings) -> Reading:
     whole = ended and cut is None
     if is_binary(body):
         # No size or digest: they would depend on how soon the crawler hung up.
-        return Reading("not_markup", "it is binary data")
+        return Analysis("not_markup", "it is binary data")
     if not body and not whole:
-        return Reading("failed", f"no body came: {_CUTS[cut]}")
+        return Analysis("failed", f"no body came: {_CUTS[cut]}")
     source = source_of(capture.url, capture.header("content-type"), body, whole)
     form = source.form
     if form == "html" and (challenger := challenger_in_page(source.lowered)):
@@ -118,7 +118,7 @@ def _document(capture: Capture, findings: Findings) -> Reading:
             findings.links.add(href, kind)
     if form is None or not analyse(source, form, findings):
         detail = "it is neither markup nor RDF" if body else "it is empty"
-        return Reading("not_markup", detail, bytes=len(body) if whole else None)
+        return Analysis("not_markup", detail, bytes=len(body) if whole else None)
     if target := redirect_in(findings.refresh, capture.url, findings.links.base):
         return _redirected(target, "by meta refresh")
     for refresh in filter(None, (findings.refresh, _url_header(capture, "refresh"))):
@@ -128,11 +128,11 @@ def _document(capture: Capture, findings: Findings) -> Reading:
     return _recorded(source, findings)
 
 
-def _recorded(source: Source, findings: Findings) -> Reading:
+def _recorded(source: Source, findings: Findings) -> Analysis:
     terms = findings.terms()
     if findings.links.overflowed:
         findings.notes.append(f"only its first {MAX_LINKS:,} links are kept")
-    return Reading(
+    return Analysis(
         "analysed" if source.whole else "truncated",
         "; ".join(dict.fromkeys(findings.notes)) or None,
         bytes=len(source.body),
@@ -157,8 +157,8 @@ def _recorded(source: Source, findings: Findings) -> Reading:
     )
 
 
-def _challenge(challenger: str) -> Reading:
-    return Reading("refused", f"a bot challenge from {challenger}", challenged=True)
+def _challenge(challenger: str) -> Analysis:
+    return Analysis("refused", f"a bot challenge from {challenger}", challenged=True)
 
 
 def _is_part(capture: Capture) -> bool:

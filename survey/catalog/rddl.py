@@ -1,6 +1,6 @@
 """RDDL's names for what a resource is and what it is for (http://www.rddl.org/natures and /purposes)."""
 
-from survey.analysis.namespaces import RDDL, RDF, RELAX_NG, XSD, XSLT
+from survey.analysis.markup.namespaces import RDDL, RDF, RELAX_NG, XSD, XSLT
 from survey.catalog.entries import MaterialKind
 
 ANY_RESOURCE = f"{RDDL}#resource"  # the nature that RDDL assumes when none is given

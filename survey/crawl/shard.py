@@ -5,22 +5,23 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import uvloop
 
-from survey.crawl.jobs.errands import Errands
-from survey.crawl.jobs.journal import Journal, notes_of
+from survey.crawl.jobs.fetch_jobs import FetchJobs
+from survey.crawl.jobs.journal import Journal
 from survey.crawl.jobs.site import SiteCrawl
-from survey.crawl.notes import ErrandReport, Orders, Pace, RobotsFile, SiteJob
+from survey.crawl.live.web import Recorder, live_web
+from survey.crawl.messages import FetchReport, HostDelay, RobotsFile, ShardInput, SiteJob, notes_of
 from survey.crawl.progress.tallies import Tally
 from survey.crawl.progress.time_left import TimeLeft
-from survey.crawl.visit.visitor import Recorder, Visitor, visiting
-from survey.crawl.work import Work
+from survey.crawl.visits.source import CaptureSource
+from survey.crawl.visits.visitor import Visitor
 from survey.processes import collect_seldom
+from survey.records import Stage
 from survey.store.parts import Part
+from survey.store.work import Work
 
-Stage = Literal["settle", "crawl", "off-site"]
 # Called with a site's name and its crawl, which it must await: Prefect's way in, for a task per site.
 SiteWrapper = Callable[[str, Callable[[], Awaitable[None]]], Awaitable[None]]
 
@@ -29,7 +30,7 @@ OVERTAKEN = "the run was closed before it got here, because the next was due"
 
 @dataclass(frozen=True)
 class Shard:
-    """Names one shard of one pass. Its orders are in the work folder."""
+    """Names one shard of one pass. Its input is in the work folder."""
 
     work: Work
     round: int
@@ -50,7 +51,7 @@ class Shard:
 
 
 def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
-    """Carry out a shard's orders, going on from wherever an earlier try stopped."""
+    """Do a shard's jobs, going on from wherever an earlier try stopped."""
     collect_seldom()
     archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
     with Part(shard.part, archive) as part:
@@ -62,15 +63,16 @@ def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
 
 async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None) -> None:
     settings = shard.work.settings()
-    orders = shard.work.read(f"orders/{shard.name}", Orders)
+    given = shard.work.read(f"orders/{shard.name}", ShardInput)
     tally = Tally(shard.stage)
-    journal = Journal(part, shard.round, tally)
+    journal = Journal(part, shard.round, shard.stage, tally)
     recorder = Recorder(part.append, part.archive, shard.work.path)
     quiet_for = 0 if part.resumed else time.time() - shard.quiet_since
-    async with visiting(settings, orders.network, recorder, max(quiet_for, 0)) as visitor:
-        visitor.stopped = OVERTAKEN if shard.closing else None
-        _catch_up(orders, part, visitor, tally)
-        time_left = TimeLeft(shard.stage, settings, orders, visitor.politeness, tally)
+    async with live_web(settings, given.network, recorder, max(quiet_for, 0)) as web:
+        web.stopped = OVERTAKEN if shard.closing else None
+        visitor = Visitor(web, settings, part.archive)
+        _catch_up(given, part, web, tally)
+        time_left = TimeLeft(shard.stage, settings, given, web.delay, tally)
 
         async def crawl_site(job: SiteJob) -> None:
             crawl = SiteCrawl(job, visitor, journal).run
@@ -88,27 +90,24 @@ async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None) -> Non
 
         async with asyncio.TaskGroup() as group:
             saving = group.create_task(keep_saving())
-            errands = Errands(visitor, journal, orders.fetched, off_site=shard.stage == "off-site")
-            jobs = [*map(errands.run, orders.errands), *map(crawl_site, orders.sites)]
+            fetch_jobs = FetchJobs(visitor, journal, given.fetched)
+            jobs = [*map(fetch_jobs.run, given.fetch_jobs), *map(crawl_site, given.sites)]
             if jobs:
                 await asyncio.wait([group.create_task(job) for job in jobs])
             saving.cancel()
         save_progress()
 
 
-def _catch_up(orders: Orders, part: Part, visitor: Visitor, tally: Tally) -> None:
+def _catch_up(given: ShardInput, part: Part, source: CaptureSource, tally: Tally) -> None:
     """Take in what earlier passes, and an earlier try at this one, learnt; strike out finished jobs."""
-    visitor.robots_files.update(orders.robots)
     done: set[tuple[str, int] | str] = set()
-    for note in [*orders.paces, *notes_of(part.path)]:
-        if isinstance(note, Pace):
-            visitor.politeness.recall(note)
-        elif isinstance(note, RobotsFile):
-            visitor.robots_files[note.url] = note
-        elif isinstance(note, ErrandReport):
+    for note in [*given.delays, *given.robots.values(), *notes_of(part.path)]:
+        if isinstance(note, HostDelay | RobotsFile):
+            source.recall(note)
+        elif isinstance(note, FetchReport):
             done.add((note.site, note.position))
         else:
             done.add(note.site)
             tally.site(note.site).state = "done"
-    orders.errands = [errand for errand in orders.errands if (errand.site, errand.position) not in done]
-    orders.sites = [job for job in orders.sites if job.site not in done]
+    given.fetch_jobs = [job for job in given.fetch_jobs if (job.site, job.position) not in done]
+    given.sites = [job for job in given.sites if job.site not in done]

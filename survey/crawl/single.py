@@ -4,30 +4,27 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import NamedTuple
 
 import uvloop
 
-from survey.crawl.network import Network, network_for
-from survey.crawl.quiet import crawling
-from survey.crawl.visit.redirects import dead_end
-from survey.crawl.visit.visitor import Recorder, Visit, visiting
+from survey.crawl.live.last_request import crawling
+from survey.crawl.live.web import Recorder, live_web
+from survey.crawl.messages import Candidate, Hop
+from survey.crawl.policy.network import Network, network_for
+from survey.crawl.visits.redirects import follow
+from survey.crawl.visits.visitor import Visit, Visitor
 from survey.errors import SurveyError
-from survey.records import Capture, Reading, Site
+from survey.records import Site
 from survey.settings import Settings
 from survey.store.folder import DataFolder
 from survey.urls import normalise
 
-
-class Hop(NamedTuple):
-    url: str
-    capture: Capture | None
-    reading: Reading
+Chain = list[tuple[str, Visit]]  # each URL of a chain of redirects, and what came of it
 
 
 def fetch_each(
     urls: Sequence[str], settings: Settings, folder: DataFolder | None = None, *, trusted: bool = True
-) -> list[list[Hop]]:
+) -> list[Chain]:
     """The chain of redirects that each URL leads through.
 
     URLs are `trusted` when the user typed them: like seeds, they may then name a local address, and
@@ -45,20 +42,24 @@ def _refuse(url: str) -> str:
 
 async def _fetch(
     urls: Sequence[str], settings: Settings, network: Network, quiet_for: float, exempt: bool
-) -> list[list[Hop]]:
+) -> list[Chain]:
     visits: dict[str, asyncio.Task[Visit]] = {}
 
-    async def follow(url: str) -> list[Hop]:
-        hops: list[Hop] = []
-        while True:
-            if url not in visits:
-                visits[url] = asyncio.create_task(visitor.visit(url, None, exempt=exempt))
-            reading, capture, _ = await visits[url]
-            reading = dead_end(reading, [*(hop.url for hop in hops), url]) or reading
-            hops.append(Hop(url, capture, reading))
-            if reading.outcome != "redirected" or not reading.redirects_to:
-                return hops
-            url = reading.redirects_to
+    async def visit_once(hop: Hop) -> Visit:
+        if hop.url not in visits:
+            visits[hop.url] = asyncio.create_task(visitor.visit(hop.url, None, exempt=exempt))
+        return await visits[hop.url]
 
-    async with visiting(settings, network, Recorder(), quiet_for) as visitor:
-        return await asyncio.gather(*map(follow, urls))
+    async def chain_from(url: str) -> Chain:
+        chain: Chain = []
+
+        async def record(hop: Hop, visit: Visit, _: Hop | None) -> bool:
+            chain.append((hop.url, visit))
+            return True
+
+        await follow(Hop(Candidate(url, "root", None)), visit_once, record)
+        return chain
+
+    async with live_web(settings, network, Recorder(), quiet_for) as web:
+        visitor = Visitor(web, settings)
+        return await asyncio.gather(*map(chain_from, urls))

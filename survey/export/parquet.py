@@ -7,8 +7,8 @@ import duckdb
 
 from survey.errors import SurveyError
 from survey.export.destination import destination, staging
+from survey.query.tables import open_tables
 from survey.store.folder import DataFolder
-from survey.store.query import open_tables
 from survey.store.snapshots import TABLES, literal
 from survey.trends.schema import HISTORY_TABLES
 

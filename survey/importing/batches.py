@@ -80,7 +80,7 @@ def _write_part(analyse: _Analyse[_Job], jobs: Sequence[_Job], number: int, part
     ):
         size = len(marks)
         for document in analyse(jobs, number):
-            reading = document.reading
-            links = [link for link in reading.links if marks[crc32(link.target.encode()) % size]]
-            kept = replace(document, reading=replace(reading, links=tuple(links)))
+            analysis = document.analysis
+            links = [link for link in analysis.links if marks[crc32(link.target.encode()) % size]]
+            kept = replace(document, analysis=replace(analysis, links=tuple(links)))
             lines.write(msgspec.json.encode(kept) + b"\n")

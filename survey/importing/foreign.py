@@ -12,7 +12,7 @@ from survey.importing.choice import Choice
 from survey.importing.index import Entry
 from survey.importing.messages import capture_of, revisited
 from survey.importing.warc import Archive, Record, opened
-from survey.records import Capture, Document, Place, Reading
+from survey.records import Analysis, Capture, Document, Place
 from survey.store.archive import document_record, info_record, payload_digest, response_record
 from survey.store.captures import reads_back_as
 from survey.store.folder import sync
@@ -36,13 +36,13 @@ def analyse_captures(
     with path.open("wb") as warc:
         warc.write(info_record())
         for (site, position, (entry, _)), capture, archived in _captures(jobs):
-            reading = read(capture, handle_proxy=handle_proxy) if capture else _without_original(entry)
+            analysis = read(capture, handle_proxy=handle_proxy) if capture else _without_original(entry)
             place = None
-            if capture and reading.outcome != "not_markup":
+            if capture and analysis.outcome != "not_markup":
                 place = Place(path.name, warc.tell())
                 warc.write(archived(capture))
             document = Document(
-                site, entry.url, position, "import", reading, fetched_at=entry.fetched_at, place=place
+                site, entry.url, position, "import", analysis, fetched_at=entry.fetched_at, place=place
             )
             warc.write(document_record(document))
             yield document
@@ -80,11 +80,11 @@ def _original(content: Entry, revisit: Entry) -> Capture:
         return capture_of(archive.record_at(content.offset, _BLOCK_LIMIT), revisit.url, revisit.fetched_at)
 
 
-def _without_original(revisit: Entry) -> Reading:
+def _without_original(revisit: Entry) -> Analysis:
     """An unseen picture is no loss, but an unseen page counts against its site's being measured."""
     media_type = revisit.media_type
     harmless = "xml" not in media_type and any(word in media_type for word in _NEVER_MARKUP)
-    return Reading(
+    return Analysis(
         "not_markup" if harmless else "failed",
         "a revisit of a capture that is not in these files",
         http_status=revisit.status,

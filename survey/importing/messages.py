@@ -6,7 +6,7 @@ from typing import NamedTuple, cast, get_args
 
 from msgspec.structs import replace
 
-from survey.analysis.body import WrongEncoding, inflate
+from survey.analysis.http.body import WrongEncoding, inflate
 from survey.importing.warc import Record, header_fields
 from survey.records import Capture, Cut
 

@@ -11,7 +11,7 @@ from survey.analysis.response import read
 from survey.errors import SurveyError
 from survey.importing.index import Index
 from survey.importing.warc import Damaged, opened
-from survey.records import Document, Place, Reading, Run
+from survey.records import Analysis, Document, Place, Run
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest
 from survey.store.captures import read_capture
@@ -56,8 +56,8 @@ def placed_documents(index: Index) -> list[Document]:
             if entry := places.get((document.url, document.fetched_at)):
                 document = replace(document, place=Place(Path(entry.file).name, entry.offset))
             else:
-                lost = Reading("failed", "its response is missing from the archive")
-                document = replace(document, place=None, reading=lost)
+                lost = Analysis("failed", "its response is missing from the archive")
+                document = replace(document, place=None, analysis=lost)
                 index.faults.append(f"{document.url}: {lost.detail}")
         documents.append(document)
     return documents
@@ -70,5 +70,5 @@ def analyse_again(
     for document in documents:
         if place := document.place:
             capture = read_capture(folder, run.run, place.file, place.offset)
-            document = replace(document, reading=read(capture, handle_proxy=handle_proxy))
+            document = replace(document, analysis=read(capture, handle_proxy=handle_proxy))
         yield document

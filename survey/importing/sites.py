@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from survey.importing.choice import Choice
+from survey.owners import assign_owners
 from survey.records import Site
-from survey.urls import authority_of
+from survey.urls import authority_of, twin_of
 
 _MAX_HOPS = 10
 
@@ -22,12 +23,12 @@ def credit(chosen: Mapping[str, Choice], seeds: Sequence[Site] | None) -> list[t
     hosts_with_content = {authority_of(url) for url, choice in chosen.items() if choice.entry.status < 300}
 
     arrived = {site.site: {_arrival(root, chosen, urls) for root in site.roots} for site in sites}
+    assign_owners(owners, [(site, host) for site, hosts in arrived.items() for host in hosts])
 
     credited = []
-    # Of the sites that arrive at one host, the one named for it keeps it, else the first by name.
-    for site in sorted(sites, key=lambda site: (_twin(site.site) not in arrived[site.site], site.site)):
+    for site in sites:
         arrivals = sorted(arrived[site.site] - {site.site})
-        hosts = [site.site, *(host for host in arrivals if owners.setdefault(host, site.site) == site.site)]
+        hosts = [site.site, *(host for host in arrivals if owners[host] == site.site)]
         others = [owners[host] for host in arrivals if host not in hosts]
         if others and hosts_with_content.isdisjoint(hosts):
             site = replace(site, duplicate_of=others[0])
@@ -40,7 +41,7 @@ def _arrival(root: str, chosen: Mapping[str, Choice], urls: Mapping[str, list[st
     host, rest = authority_of(root), root.partition("://")[2]
     if host not in urls:
         # The other crawler may have been started on the other side of the usual redirect.
-        return _twin(host) if _twin(host) in urls else host
+        return twin_of(host) if twin_of(host) in urls else host
     url = next((url for url in (root, f"https://{rest}", f"http://{rest}") if url in chosen), root)
     for _hop in range(_MAX_HOPS):
         target = chosen[url].entry.redirects_to if url in chosen else None
@@ -48,7 +49,3 @@ def _arrival(root: str, chosen: Mapping[str, Choice], urls: Mapping[str, list[st
             return authority_of(url)
         url = target
     return host
-
-
-def _twin(host: str) -> str:
-    return host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from isal import igzip_lib
 
-from survey.analysis.body import GZIP_MEMBER, whole_member
+from survey.analysis.http.body import GZIP_MEMBER, whole_member
 
 _HEAD_LIMIT = 2**17
 _USUAL_SIZE = 2**21  # a larger record is inflated piece by piece

@@ -7,12 +7,12 @@ from itertools import islice
 from msgspec.structs import replace
 
 from survey.analysis.html.parse import parse_html
-from survey.analysis.namespaces import RDDL, RDF, RDFS, XLINK
+from survey.analysis.markup.namespaces import RDDL, RDF, RDFS, XLINK
 from survey.analysis.xml.parse import Element
 from survey.catalog import rddl
-from survey.catalog.findings import Finding, Reference
+from survey.catalog.lookups import Lookup, Reference
 from survey.lookup.markup import brief, root_of, source_in, words_in
-from survey.records import Capture, Reading
+from survey.records import Analysis, Capture
 from survey.urls import resolve
 
 _REFERENCES = 30
@@ -22,43 +22,43 @@ _TITLES = (*(f"{dc}title" for dc in _DC), f"{RDFS}label")
 _SUMMARIES = (*(f"{dc}description" for dc in _DC), f"{RDFS}comment")
 
 
-def with_description(finding: Finding, capture: Capture, reading: Reading) -> Finding:
-    if not reading.indexable:
-        return finding
-    nature = rddl.nature_of(reading.root_namespace, reading.media_type)
-    finding = replace(finding, url=capture.url, kind="other", nature=nature, title=reading.title)
-    if reading.outcome == "not_markup":
-        return finding
-    if reading.statements and reading.kind not in _PAGES:
-        title = _said_of_ontology(reading, _TITLES) or reading.title
-        return replace(finding, kind="ontology", title=title, summary=_said_of_ontology(reading, _SUMMARIES))
+def with_description(lookup: Lookup, capture: Capture, analysis: Analysis) -> Lookup:
+    if not analysis.indexable:
+        return lookup
+    nature = rddl.nature_of(analysis.root_namespace, analysis.media_type)
+    lookup = replace(lookup, url=capture.url, kind="other", nature=nature, title=analysis.title)
+    if analysis.outcome == "not_markup":
+        return lookup
+    if analysis.statements and analysis.kind not in _PAGES:
+        title = _said_of_ontology(analysis, _TITLES) or analysis.title
+        return replace(lookup, kind="ontology", title=title, summary=_said_of_ontology(analysis, _SUMMARIES))
     source = source_in(capture)
     root = root_of(source)
-    if reading.kind in _PAGES:
+    if analysis.kind in _PAGES:
         references = tuple(islice(_references(root, capture.url), _REFERENCES))
-        meta = parse_html(source, has_declarations=bool(reading.observations)).css_first(
+        meta = parse_html(source, has_declarations=bool(analysis.observations)).css_first(
             'meta[name="description" i]'
         )
         summary = brief(meta.attributes.get("content")) if meta else None
-        return replace(finding, kind="rddl" if references else "page", summary=summary, references=references)
-    if any(resource.relation == "isSchemaFor" for resource in reading.resources):
+        return replace(lookup, kind="rddl" if references else "page", summary=summary, references=references)
+    if any(resource.relation == "isSchemaFor" for resource in analysis.resources):
         # XML Schema wraps its documentation in an annotation; RELAX NG does not.
         about = root.find("{*}annotation/{*}documentation")
         about = root.find("{*}documentation") if about is None else about
-        return replace(finding, kind="schema", summary=brief(words_in(about)))
-    return finding
+        return replace(lookup, kind="schema", summary=brief(words_in(about)))
+    return lookup
 
 
-def _said_of_ontology(reading: Reading, predicates: tuple[str, ...]) -> str | None:
+def _said_of_ontology(analysis: Analysis, predicates: tuple[str, ...]) -> str | None:
     """The value of the first of these that the ontology gives itself, in English if there is a choice."""
     ontologies = {
         statement.subject
-        for statement in reading.statements
+        for statement in analysis.statements
         if statement.predicate == f"{RDF}type" and statement.object.endswith("#Ontology")
     }
     said = [
         (predicates.index(statement.predicate), (statement.language or "en")[:2] != "en", statement.object)
-        for statement in reading.statements
+        for statement in analysis.statements
         if statement.subject in ontologies
         and statement.predicate in predicates
         and statement.object_kind == "literal"

@@ -1,4 +1,4 @@
-"""Chooses what to look up, fetches it as the crawler would, and keeps the findings."""
+"""Chooses what to look up, fetches it as the crawler would, and keeps the lookups."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from survey.catalog import Catalog, load_catalog
 from survey.catalog.files import shipped_catalog
-from survey.catalog.findings import ANSWERED, Finding, Findings, load_findings, save_findings
-from survey.crawl.single import Hop, fetch_each
+from survey.catalog.lookups import ANSWERED, Lookup, Lookups, load_lookups, save_lookups
+from survey.crawl.single import fetch_each
+from survey.crawl.visits.visitor import Visit
 from survey.errors import SurveyError
 from survey.lookup.descriptions import with_description
 from survey.lookup.news import with_news
-from survey.records import Capture, Reading
+from survey.records import Analysis, Capture
 from survey.settings import Settings
 from survey.store.folder import DataFolder
 from survey.store.snapshots import attach_history, connect
@@ -21,14 +22,14 @@ from survey.urls import normalise
 
 NAMESPACES = 40
 
-Reader = Callable[[Finding, Capture, Reading], Finding]
+Reader = Callable[[Lookup, Capture, Analysis], Lookup]
 
 
-def look_up(folder: DataFolder, settings: Settings, *, namespaces: int = NAMESPACES) -> Findings:
+def look_up(folder: DataFolder, settings: Settings, *, namespaces: int = NAMESPACES) -> Lookups:
     """Look up that many namespace URIs, and the news feeds. The caller holds `folder.locked()`.
 
-    Returns this look-up's findings; `lookup.json` also keeps the earlier ones. What cannot be fetched
-    is a finding, not an error. The next `publish` puts them on the pages.
+    Returns this look-up's lookups; `lookup.json` also keeps the earlier ones. What cannot be fetched
+    is a lookup, not an error. The next `publish` puts them on the pages.
     """
     if namespaces < 0:
         raise SurveyError(f"--namespaces must be 0 or more, not {namespaces}.")
@@ -38,12 +39,12 @@ def look_up(folder: DataFolder, settings: Settings, *, namespaces: int = NAMESPA
     urls = [*dict.fromkeys(uris + feeds)]
     # Namespace URIs are written by strangers: unlike seeds, they must not open a local address.
     chains = dict(zip(urls, fetch_each(urls, settings, folder, trusted=False), strict=True))
-    kept = load_findings(folder)
-    found = Findings(
-        {uri: _finding(chains[uri][-1], with_description, kept.namespaces.get(uri)) for uri in uris},
-        {url: _finding(chains[url][-1], with_news, kept.feeds.get(url)) for url in feeds},
+    kept = load_lookups(folder)
+    found = Lookups(
+        {uri: _lookup(chains[uri][-1][1], with_description, kept.namespaces.get(uri)) for uri in uris},
+        {url: _lookup(chains[url][-1][1], with_news, kept.feeds.get(url)) for url in feeds},
     )
-    save_findings(folder, Findings(kept.namespaces | found.namespaces, kept.feeds | found.feeds))
+    save_lookups(folder, Lookups(kept.namespaces | found.namespaces, kept.feeds | found.feeds))
     return found
 
 
@@ -69,11 +70,11 @@ def _feeds(catalog: Catalog, held: set[str]) -> list[str]:
     return [url for url in dict.fromkeys(wanted) if normalise(url)]
 
 
-def _finding(hop: Hop, reader: Reader, earlier: Finding | None) -> Finding:
-    today, reading = datetime.now(UTC).date(), hop.reading
-    if hop.capture is None or reading.outcome not in ANSWERED:
+def _lookup(visit: Visit, reader: Reader, earlier: Lookup | None) -> Lookup:
+    today, analysis = datetime.now(UTC).date(), visit.analysis
+    if visit.capture is None or analysis.outcome not in ANSWERED:
         # A bad day at the other end must not empty a page. Only "gone" and "keep out" do.
-        if earlier is None or reading.outcome in ("missing", "disallowed"):
-            return Finding(today, reading.outcome, reading.detail)
-        return replace(earlier, checked=today, outcome=reading.outcome, detail=reading.detail)
-    return reader(Finding(today, reading.outcome, read=today), hop.capture, reading)
+        if earlier is None or analysis.outcome in ("missing", "disallowed"):
+            return Lookup(today, analysis.outcome, analysis.detail)
+        return replace(earlier, checked=today, outcome=analysis.outcome, detail=analysis.detail)
+    return reader(Lookup(today, analysis.outcome, read=today), visit.capture, analysis)

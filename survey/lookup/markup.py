@@ -2,9 +2,9 @@
 
 from lxml import etree
 
-from survey.analysis.body import decode
+from survey.analysis.http.body import decode
 from survey.analysis.limits import MAX_FACT, OverLimit
-from survey.analysis.source import Source, source_of
+from survey.analysis.markup.source import Source, source_of
 from survey.analysis.xml.mend import mended
 from survey.analysis.xml.parse import Element, parse_xml
 from survey.records import Capture

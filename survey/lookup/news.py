@@ -9,21 +9,21 @@ from msgspec.structs import replace
 from w3lib.html import remove_tags
 
 from survey.analysis.xml.parse import Element, name_of
-from survey.catalog.findings import Finding, NewsItem
+from survey.catalog.lookups import Lookup, NewsItem
 from survey.lookup.markup import brief, root_of, source_in, words_in
-from survey.records import Capture, Reading
+from survey.records import Analysis, Capture
 from survey.urls import resolve
 
 _ITEMS = 10
 
 
-def with_news(finding: Finding, capture: Capture, reading: Reading) -> Finding:
+def with_news(lookup: Lookup, capture: Capture, analysis: Analysis) -> Lookup:
     """Blog software marks every feed `noindex`, so its items are kept; the feed itself is never named."""
-    entries = root_of(source_in(capture)).iter("{*}item", "{*}entry") if reading.kind else ()
+    entries = root_of(source_in(capture)).iter("{*}item", "{*}entry") if analysis.kind else ()
     items = [item for entry in entries if (item := _item(entry, capture.url))]
     items.sort(key=lambda item: item.published or date.min, reverse=True)
     return replace(
-        finding, items=tuple(items[:_ITEMS]), detail=None if items else "no RSS or Atom items in it"
+        lookup, items=tuple(items[:_ITEMS]), detail=None if items else "no RSS or Atom items in it"
     )
 
 

@@ -8,11 +8,11 @@ import msgspec
 import pytest
 from lxml import etree
 
-from reports import addresses, paging
+from reports.pages import addresses, paging
 from reports.publish import publish
+from survey.query.tables import NAMES, open_tables
 from survey.records import Document, Site
 from survey.store.folder import DataFolder
-from survey.store.query import NAMES, open_tables
 from tests.support.browser import PHONE, browser_page, scrolls_sideways
 from tests.support.command import nssurvey
 from tests.support.histories import ATOM, DC, files_of, text_of

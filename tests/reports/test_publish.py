@@ -2,15 +2,15 @@ import shutil
 
 from lxml import etree
 
-from reports import addresses
 from reports.edition import series
+from reports.pages import addresses
 from reports.publish import publish
 from tests.support.histories import ATOM, DC, files_of, homes, opening
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 
 def seal_month(folder, month, adopters):
-    seal_readings(folder, f"2027-{month:02}", homes(8, lambda n: [ATOM, *[DC] * (n < adopters)]))
+    seal_analyses(folder, f"2027-{month:02}", homes(8, lambda n: [ATOM, *[DC] * (n < adopters)]))
 
 
 def from_nothing(folder):
@@ -39,7 +39,7 @@ def test_an_edition_uses_no_later_run_and_is_not_rendered_again(folder):
 
 
 def test_back_filling_and_removing_runs_gives_what_a_pool_makes_from_nothing(folder, monkeypatch):
-    seal_readings(folder, "2026-12", {"http://gone.org/": having("urn:gone")})
+    seal_analyses(folder, "2026-12", {"http://gone.org/": having("urn:gone")})
     seal_month(folder, 2, adopters=8)
     publish(folder, ["dc"])
     folder.set_aside(folder.snapshot("2026-12"))
@@ -58,10 +58,10 @@ def test_a_document_that_turns_noindex_is_taken_out_of_earlier_editions(folder):
         publish(folder)
         return [path for path, content in files_of(folder.site).items() if b"private" in content]
 
-    seal_readings(folder, "2027-01", {"http://a.org/": having()})
-    seal_readings(folder, "2027-02", {"http://a.org/": having(), "http://a.org/private": having(DC)})
+    seal_analyses(folder, "2027-01", {"http://a.org/": having()})
+    seal_analyses(folder, "2027-02", {"http://a.org/": having(), "http://a.org/private": having(DC)})
     assert "2027-02/movements.html" in named()
-    seal_readings(
+    seal_analyses(
         folder, "2027-03", {"http://a.org/": having(), "http://a.org/private": having(indexable=False)}
     )
     assert named() == []

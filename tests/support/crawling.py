@@ -7,9 +7,9 @@ import duckdb
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
 from survey.crawl.shard import crawl_shard
-from survey.crawl.work import Work
 from survey.seeds import read_seeds
 from survey.settings import Settings
+from survey.store.work import Work
 from tests.support.web import LOOPBACK
 
 

@@ -3,9 +3,9 @@
 from lxml import html
 from msgspec.structs import replace
 
-from survey.records import Link, Observation, Reading, Resource, Statement, Term
+from survey.records import Analysis, Link, Observation, Resource, Statement, Term
 from tests.support.histories import ATOM, DC, PODCAST
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 ITUNES = "http://www.itunes.com/dtds/podcast-1.0.dtd"
 FEEDBURNER = "http://rssnamespace.org/feedburner/ext/1.0"
@@ -52,8 +52,8 @@ def lab():
     }
     pages = {
         "": having(kind="html", links=links_to("gone", "moved", "secret/gone")),
-        "gone": Reading("missing", "HTTP 404", 404),
-        "moved": Reading("redirected", redirects_to="http://lab.example/gone"),
+        "gone": Analysis("missing", "HTTP 404", 404),
+        "moved": Analysis("redirected", redirects_to="http://lab.example/gone"),
         "about.rdf": having("https://purl.org/dc/elements/1.1", kind="rdf", statements=said),
         "bad.xml": having(kind="xml", well_formed=False, xml_error="line 3: bare &"),
         "bad.rdf": having(kind="rdf", well_formed=True, rdf_error="an invalid IRI"),
@@ -64,12 +64,12 @@ def lab():
             feed(**{"<i>": (HOSTILE, "<script>alert(3)</script>")}), title="<script>alert(4)</script>"
         ),
         "secret/page": having(DC, indexable=False, title="secret/title", links=links_to("lost")),
-        "lost": Reading("missing", "HTTP 404", 404),
-        "secret/gone": Reading("missing", "HTTP 404", 404, indexable=False),
+        "lost": Analysis("missing", "HTTP 404", 404),
+        "secret/gone": Analysis("missing", "HTTP 404", 404, indexable=False),
         "secret/guide": having(indexable=False),
         "secret/data": having("urn:quiet", indexable=False, statements=said, well_formed=False, **schema),
     }
-    return {f"http://lab.example/{path}": reading for path, reading in pages.items()}
+    return {f"http://lab.example/{path}": analysis for path, analysis in pages.items()}
 
 
 def seal_survey(folder):
@@ -82,11 +82,11 @@ def seal_survey(folder):
             **lab(),
             late: having(ITUNES, indexable=False),
             home: having(indexable=False),
-            "http://down.example/": Reading("failed", "connection refused"),
+            "http://down.example/": Analysis("failed", "connection refused"),
         },
     }
-    for run, readings in runs.items():
-        seal_readings(folder, run, readings)
+    for run, analyses in runs.items():
+        seal_analyses(folder, run, analyses)
     (folder.root / "catalog.toml").write_text(OWN_CATALOG)
 
 

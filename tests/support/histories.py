@@ -2,7 +2,7 @@
 
 from lxml import html
 
-from survey.records import Reading
+from survey.records import Analysis
 from survey.store.snapshots import attach_history, connect
 from survey.trends.history import derive
 from tests.support.runs import having
@@ -10,7 +10,7 @@ from tests.support.runs import having
 ATOM = "http://www.w3.org/2005/Atom"
 DC = "http://purl.org/dc/elements/1.1/"
 PODCAST = "https://podcastindex.org/namespace/1.0"
-FAILED = Reading("failed", detail="503")
+FAILED = Analysis("failed", detail="503")
 
 
 def homes(count, namespaces, **facts):

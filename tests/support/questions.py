@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from survey.records import Observation, Reading, Resource, Site, Statement, Term
+from survey.records import Analysis, Observation, Resource, Site, Statement, Term
 from survey.trends.history import derive
 from tests.support.histories import ATOM, DC
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 DOCS = Path(__file__).parents[2] / "docs"
 LEAVERS = [f"leaver{number}.test" for number in range(7)]
@@ -18,7 +18,7 @@ def examples(text, language):
 
 def seal_two_months(folder):
     """In February seven sites give up Dublin Core for Atom, and example.org stays as it was."""
-    feed = Reading(
+    feed = Analysis(
         "analysed",
         kind="rss",
         generator="Quill 2",
@@ -38,13 +38,13 @@ def seal_two_months(folder):
             "urn:own", relation="declares", resources=(Resource("urn:own", "isSchemaFor"),)
         ),
         "http://example.org/private": having("urn:private", DC, indexable=False),
-        "http://down.test/": Reading("failed", "connection refused"),
+        "http://down.test/": Analysis("failed", "connection refused"),
     }
     sites = [Site(name, (f"http://{name}/",), "blogs") for name in ["example.org", "down.test", *LEAVERS]]
     for run, namespace in ("2027-01", DC), ("2027-02", ATOM):
         moving = {
             f"http://{site}/": having(namespace, relation="usesAsRoot", kind="atom") for site in LEAVERS
         }
-        seal_readings(folder, run, steady | moving, sites=sites)
+        seal_analyses(folder, run, steady | moving, sites=sites)
     derive(folder)
     return folder

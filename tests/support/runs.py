@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from survey.records import Document, Observation, Reading, Run, Site
+from survey.records import Analysis, Document, Observation, Run, Site
 from survey.settings import Settings
 from survey.store.seal import seal
 from survey.urls import site_of
@@ -14,9 +14,9 @@ WHEN = datetime(2027, 1, 1, 3, tzinfo=UTC)
 
 
 def having(*namespaces, syntax="xml", relation="uses", **facts):
-    """The reading of a document that has these namespaces."""
+    """The analysis of a document that has these namespaces."""
     observations = tuple(Observation(namespace, syntax, relation) for namespace in namespaces)
-    return Reading("analysed", http_status=200, observations=observations, **facts)
+    return Analysis("analysed", http_status=200, observations=observations, **facts)
 
 
 def seal_documents(folder, run, documents, sites=None, source="crawl", **settings):
@@ -27,10 +27,10 @@ def seal_documents(folder, run, documents, sites=None, source="crawl", **setting
     return seal(folder, Run(run, source, WHEN, asdict(Settings(**settings))), sites, [part])
 
 
-def seal_readings(folder, run, readings, **options):
-    """Seal a run from `{url: Reading}`."""
+def seal_analyses(folder, run, analyses, **options):
+    """Seal a run from `{url: Analysis}`."""
     documents = [
-        Document(site_of(url), url, position, "page", reading, fetched_at=WHEN)
-        for position, (url, reading) in enumerate(readings.items())
+        Document(site_of(url), url, position, "page", analysis, fetched_at=WHEN)
+        for position, (url, analysis) in enumerate(analyses.items())
     ]
     return seal_documents(folder, run, documents, **options)

@@ -2,12 +2,12 @@
 
 import re
 
-from survey.analysis.directives import ROBOT_NAMES
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
-from survey.analysis.html.shape import as_written
+from survey.analysis.html.parser_guard import as_written
+from survey.analysis.http.directives import ROBOT_NAMES
 from survey.analysis.limits import MAX_NAME
-from survey.analysis.source import Source
+from survey.analysis.markup.source import Source
 from survey.urls import resolve
 
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)

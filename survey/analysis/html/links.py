@@ -2,10 +2,10 @@
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
-from survey.analysis.html.shape import SAFE_ANCHOR
-from survey.analysis.links import Candidate
-from survey.analysis.relations import LOM, is_media_type, kind_of_image, kind_of_link
-from survey.analysis.source import Source
+from survey.analysis.html.parser_guard import SAFE_ANCHOR
+from survey.analysis.links.relations import LOM, is_media_type, kind_of_image, kind_of_link
+from survey.analysis.links.targets import Href
+from survey.analysis.markup.source import Source
 
 # Each selector costs a test of every element, so `[href]` stands for a, area, link and use.
 _LINKING = "[href],iframe,frame,object,embed,"
@@ -16,7 +16,7 @@ _ALL_MEDIA = "img,script,video,audio,source,track"
 def read(source: Source, page: Page, findings: Findings) -> None:
     links = findings.links
     links.query_encoding = source.encoding
-    found: list[Candidate] = []
+    found: list[Href] = []
     for node in page.css(_LINKING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
         given = node.attributes
         is_anchor = node.tag == "a" or SAFE_ANCHOR in given
@@ -27,7 +27,7 @@ def read(source: Source, page: Page, findings: Findings) -> None:
     links.add_all(dict.fromkeys(found))
 
 
-def _links_of(page: Page, node: Node, given: dict[str, str | None]) -> list[Candidate]:
+def _links_of(page: Page, node: Node, given: dict[str, str | None]) -> list[Href]:
     tag, href = node.tag, given.get("href")
     rel, media_type = given.get("rel") or "", given.get("type") or ""
     if tag == "link":

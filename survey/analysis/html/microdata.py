@@ -1,10 +1,10 @@
 """The vocabularies and terms of microdata."""
 
-from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
-from survey.analysis.namespaces import is_iri, split_iri
-from survey.analysis.scope import inherited
+from survey.analysis.markup import search
+from survey.analysis.markup.inheritance import inherited
+from survey.analysis.markup.namespaces import is_iri, split_iri
 
 
 def read(page: Page, findings: Findings) -> None:

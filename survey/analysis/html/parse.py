@@ -7,9 +7,9 @@ from operator import attrgetter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from survey.analysis import search
-from survey.analysis.html.shape import made_safe
-from survey.analysis.source import Source
+from survey.analysis.html.parser_guard import made_safe
+from survey.analysis.markup import search
+from survey.analysis.markup.source import Source
 
 Node = LexborNode
 parent_of = attrgetter("parent")

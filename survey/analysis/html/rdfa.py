@@ -4,8 +4,8 @@ import re
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
-from survey.analysis.namespaces import is_iri, split_iri
-from survey.analysis.scope import inherited
+from survey.analysis.markup.inheritance import inherited
+from survey.analysis.markup.namespaces import is_iri, split_iri
 from survey.records import TermKind
 
 # The prefixes that need no declaration: https://www.w3.org/2011/rdfa-context/rdfa-1.1

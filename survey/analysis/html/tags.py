@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import chain
 
-from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
-from survey.analysis.mentions import Mention
-from survey.analysis.namespaces import XLINK
-from survey.analysis.source import Source
+from survey.analysis.markup import search
+from survey.analysis.markup.mentions import Mention
+from survey.analysis.markup.namespaces import XLINK
+from survey.analysis.markup.source import Source
 from survey.records import TermKind
 
 _FEW = 12  # up to this many names, a search for each beats one pass over everything

@@ -5,7 +5,7 @@ from collections import ChainMap
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_DECLARATIONS, MAX_NAME, require_within
-from survey.analysis.namespaces import is_iri, split_iri
+from survey.analysis.markup.namespaces import is_iri, split_iri
 
 # Listed with others, one of these defines the bulk of the terms and the others add a few.
 _PRINCIPAL = re.compile(r"//schema\.org|/ns/activitystreams|iiif\.io/api/presentation")

@@ -6,13 +6,13 @@ from itertools import islice
 
 from lxml import etree
 
-from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Page
-from survey.analysis.html.shape import as_written
+from survey.analysis.html.parser_guard import as_written
+from survey.analysis.markup import search
+from survey.analysis.markup.source import Source
 from survey.analysis.rdf import jsonld
 from survey.analysis.rdf.statements import collect, collect_element
-from survey.analysis.source import Source
 from survey.analysis.xml.parse import Tree, parse
 
 _MAX_ISLANDS = 200

@@ -7,9 +7,9 @@ from collections import Counter
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_CONTEXT_KEYS, MAX_JSON_DEPTH, OverLimit, require_within
+from survey.analysis.markup.source import Source
 from survey.analysis.rdf.context import Context
 from survey.analysis.rdf.statements import collect
-from survey.analysis.source import Source
 from survey.records import TermKind
 
 _LEVELS = "levels of nested JSON"

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from survey.analysis.findings import Findings
-from survey.analysis.namespaces import OWL, RDF, RDFS, split_iri
+from survey.analysis.markup.namespaces import OWL, RDF, RDFS, split_iri
 from survey.records import Statement
 
 _TYPE = f"{RDF}type"

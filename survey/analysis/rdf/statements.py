@@ -9,8 +9,8 @@ from lxml import etree
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_QUOTED_TRIPLES, MAX_STATEMENTS, require_within
-from survey.analysis.namespaces import RDF, XHTML, XML, XSD, is_iri
-from survey.analysis.source import Source
+from survey.analysis.markup.namespaces import RDF, XHTML, XML, XSD, is_iri
+from survey.analysis.markup.source import Source
 from survey.analysis.xml.links import bases
 from survey.analysis.xml.parse import Element, Tree, name_of
 from survey.records import Statement

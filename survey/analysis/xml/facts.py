@@ -8,8 +8,8 @@ from lxml import etree
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_FACT
-from survey.analysis.namespaces import RDF, RELAX_NG, RSS_1, SCHEMATRON, XSD, XSLT
-from survey.analysis.source import Source
+from survey.analysis.markup.namespaces import RDF, RELAX_NG, RSS_1, SCHEMATRON, XSD, XSLT
+from survey.analysis.markup.source import Source
 from survey.analysis.xml.parse import Element, Tree, name_of
 
 _KINDS_BY_NAMESPACE = {

@@ -4,7 +4,7 @@ import html
 import re
 
 from survey.analysis.findings import Findings
-from survey.analysis.source import Source
+from survey.analysis.markup.source import Source
 
 _PSEUDO_ATTRIBUTE = re.compile(r"""\s([a-z]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _REFERENCE = re.compile(r"&#?\w{1,8};")

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
 
 from survey.analysis.findings import Findings
-from survey.analysis.links import Candidate
-from survey.analysis.namespaces import RDF, XLINK, XML, XSI, XSLT
-from survey.analysis.relations import is_media_type, kind_of_image, kind_of_link
-from survey.analysis.scope import inherited
+from survey.analysis.links.relations import is_media_type, kind_of_image, kind_of_link
+from survey.analysis.links.targets import Href
+from survey.analysis.markup.inheritance import inherited
+from survey.analysis.markup.namespaces import RDF, XLINK, XML, XSI, XSLT
 from survey.analysis.xml.facts import text_of
 from survey.analysis.xml.parse import Element, Tree, name_of, parent_of
 from survey.records import LinkKind
 from survey.urls import resolve
 
-Found = Iterator[Candidate]
+Found = Iterator[Href]
 
 _BASE, _XLINK_HREF, _RESOURCE = f"{{{XML}}}base", f"{{{XLINK}}}href", f"{{{RDF}}}resource"
 _LOCATION_PAIRS = [f"{{{namespace}}}schemaLocation" for namespace in XSI]

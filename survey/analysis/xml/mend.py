@@ -9,7 +9,7 @@ import re
 from collections import Counter
 
 from survey.analysis.limits import MAX_DEPTH, require_within
-from survey.analysis.source import Source
+from survey.analysis.markup.source import Source
 from survey.analysis.xml.parse import Tree, parse
 
 _NAME = r"[^\W\d][\w.-]*+(?::[^\W\d][\w.-]*+)?"

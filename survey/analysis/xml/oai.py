@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from survey.analysis.findings import Findings
-from survey.analysis.source import Source
+from survey.analysis.markup.source import Source
 from survey.analysis.xml.parse import Tree
 
 _ARGUMENTS = ("verb", "identifier", "metadataPrefix", "from", "until", "set", "resumptionToken")

@@ -9,7 +9,6 @@ from typing import Literal, TypeAlias, cast
 
 from lxml import etree
 
-from survey.analysis import search
 from survey.analysis.findings import Findings
 from survey.analysis.limits import (
     MAX_DECLARATIONS,
@@ -19,8 +18,9 @@ from survey.analysis.limits import (
     OverLimit,
     require_within,
 )
-from survey.analysis.namespaces import XML, split_name
-from survey.analysis.source import Source
+from survey.analysis.markup import search
+from survey.analysis.markup.namespaces import XML, split_name
+from survey.analysis.markup.source import Source
 from survey.records import Syntax, TermKind
 
 Element: TypeAlias = etree._Element

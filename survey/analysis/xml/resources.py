@@ -8,8 +8,8 @@ from typing import cast
 from lxml import etree
 
 from survey.analysis.findings import Findings
-from survey.analysis.namespaces import RELAX_NG, SCHEMATRON, XML, XSD, XSI, XSLT, split_name
-from survey.analysis.scope import inherited
+from survey.analysis.markup.inheritance import inherited
+from survey.analysis.markup.namespaces import RELAX_NG, SCHEMATRON, XML, XSD, XSI, XSLT, split_name
 from survey.analysis.xml.parse import Element, Tree, name_of, parent_of
 
 _LITERAL = re.compile(r""""[^"]*+"|'[^']*+'""")

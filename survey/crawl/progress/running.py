@@ -4,7 +4,7 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from survey.crawl.work import Work
+from survey.store.work import Work
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class Tally(msgspec.Struct):
     def count(self, document: Document) -> None:
         site = self.site(document.site)
         site.pages += document.fetched_at is not None
-        site.errors += document.reading.outcome in ERRORS
+        site.errors += document.analysis.outcome in ERRORS
 
     def save(self, path: Path) -> None:
         self.written_at = time.time()

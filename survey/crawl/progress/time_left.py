@@ -2,28 +2,33 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 
-from survey.crawl.allowance import requests_allowed
-from survey.crawl.estimate import politeness_floor
-from survey.crawl.notes import Orders
+from survey.crawl.messages import ShardInput
+from survey.crawl.policy.allowance import requests_allowed
+from survey.crawl.progress.estimate import politeness_floor
 from survey.crawl.progress.tallies import Tally
-from survey.crawl.visit.politeness import Politeness
 from survey.settings import Settings
 from survey.urls import host_of
 
 
 class TimeLeft:
     def __init__(
-        self, stage: str, settings: Settings, orders: Orders, politeness: Politeness, tally: Tally
+        self,
+        stage: str,
+        settings: Settings,
+        given: ShardInput,
+        delay_of: Callable[[str], float],
+        tally: Tally,
     ) -> None:
         self._settings = settings
-        self._politeness = politeness
+        self._delay_of = delay_of
         self._tally = tally
         self._off_site = stage == "off-site"
         self._still_to_crawl = (settings.pages_per_site - 1) * settings.delay if stage == "settle" else 0
         self._planned: Counter[tuple[str, str]] = Counter()
-        self._planned.update((errand.site, host_of(errand.lead.url)) for errand in orders.errands)
-        self._planned.update({(job.site, min(job.scope.hosts)): job.budget for job in orders.sites})
+        self._planned.update((job.site, host_of(job.hop.url)) for job in given.fetch_jobs)
+        self._planned.update({(job.site, min(job.scope.hosts)): job.budget for job in given.sites})
         self._pages_at_start = self._pages()
         self._cpu_at_start = time.thread_time()
 
@@ -37,7 +42,7 @@ class TimeLeft:
         if self._off_site:  # what a host has no time for is not waited for
             most = requests_allowed(self._settings, self._settings.delay)
             requests = Counter({host: min(count, most) for host, count in requests.items()})
-        waiting = politeness_floor(requests, self._settings, lambda host: self._politeness.host(host).delay)
+        waiting = politeness_floor(requests, self._settings, self._delay_of)
         pages = self._pages() - self._pages_at_start
         working = requests.total() * (time.thread_time() - self._cpu_at_start) / pages if pages > 500 else 0
         return max(waiting, working) + self._still_to_crawl

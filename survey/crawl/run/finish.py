@@ -5,12 +5,12 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from survey.crawl.work import Work
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.store.archive import Manifest, write_manifest
 from survey.store.seal import Statuses, seal
 from survey.store.snapshots import attach, connect
+from survey.store.work import Work
 
 
 class Incomplete(SurveyError):

@@ -5,14 +5,24 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from survey.crawl.jobs.errands import domain_asked_next
-from survey.crawl.jobs.journal import notes_of
-from survey.crawl.network import Network
-from survey.crawl.notes import Errand, ErrandReport, Orders, Pace, Pointer, RobotsFile, SiteJob, SiteReport
+from survey.crawl.jobs.fetch_jobs import domain_asked_next
+from survey.crawl.live.robots_file import robots_url
+from survey.crawl.messages import (
+    FetchJob,
+    FetchReport,
+    HostDelay,
+    Pointer,
+    RobotsFile,
+    ShardInput,
+    SiteJob,
+    SiteReport,
+    notes_of,
+)
+from survey.crawl.policy.network import Network
 from survey.crawl.progress.tallies import State, marking
-from survey.crawl.shard import Shard, Stage
-from survey.crawl.visit.robots_file import robots_url
-from survey.crawl.work import Work
+from survey.crawl.shard import Shard
+from survey.records import Stage
+from survey.store.work import Work
 from survey.urls import domain_of, host_of
 
 # Calls `crawl_shard` on each, side by side if it can, and returns when all have.
@@ -31,21 +41,21 @@ class Passes:
     closing: bool
     round: int = 0
     number: int = 0
-    paces: dict[str, Pace] = field(default_factory=dict)
+    delays: dict[str, HostDelay] = field(default_factory=dict)
     robots: dict[str, RobotsFile] = field(default_factory=dict)
 
-    def errands(self, stage: Stage, errands: Sequence[Errand]) -> list[ErrandReport]:
-        """Run errands to their ends, with a further pass for each step into another domain."""
-        reports: list[ErrandReport] = []
-        while errands:
+    def fetch_jobs(self, stage: Stage, fetch_jobs: Sequence[FetchJob]) -> list[FetchReport]:
+        """Run fetch_jobs to their ends, with a further pass for each step into another domain."""
+        reports: list[FetchReport] = []
+        while fetch_jobs:
             fetched = {url: pointer for report in reports for url, pointer in report.documents.items()}
             latest = [
                 report
-                for report in self._run(stage, errands, (), fetched)
-                if isinstance(report, ErrandReport)
+                for report in self._run(stage, fetch_jobs, (), fetched)
+                if isinstance(report, FetchReport)
             ]
             latest.sort(key=lambda report: (report.position, report.site))
-            errands = [report.onward for report in latest if report.onward]
+            fetch_jobs = [report.onward for report in latest if report.onward]
             reports += latest
         return reports
 
@@ -57,12 +67,16 @@ class Passes:
         marking(stage, sites, state).save(self.work.progress / f"{self.number:04}-{state}.json")
 
     def _run(
-        self, stage: Stage, errands: Sequence[Errand], sites: Sequence[SiteJob], fetched: dict[str, Pointer]
-    ) -> list[ErrandReport | SiteReport]:
+        self,
+        stage: Stage,
+        fetch_jobs: Sequence[FetchJob],
+        sites: Sequence[SiteJob],
+        fetched: dict[str, Pointer],
+    ) -> list[FetchReport | SiteReport]:
         self.number += 1
         name = f"passes/{self.number:04}"
         count = self.work.decided(f"{name}-shards", int, lambda: self.workers)
-        dealt = self._deal(errands, sites, fetched, count)
+        dealt = self._deal(fetch_jobs, sites, fetched, count)
         shards = [
             Shard(
                 self.work, self.round, self.number, stage, index, len(sites), self.quiet_since, self.closing
@@ -70,14 +84,14 @@ class Passes:
             for index in range(len(dealt))
         ]
         if shards and not self.work.has(f"{name}-done"):
-            for shard, orders in zip(shards, dealt, strict=True):
-                self.work.write(f"orders/{shard.name}", orders)
+            for shard, given in zip(shards, dealt, strict=True):
+                self.work.write(f"orders/{shard.name}", given)
             self.run_shards(shards)
             self.work.write(f"{name}-done", True)
         reports = []
         for note in (note for shard in shards for note in notes_of(shard.part)):
-            if isinstance(note, Pace):
-                self.paces[note.host] = note
+            if isinstance(note, HostDelay):
+                self.delays[note.host] = note
             elif isinstance(note, RobotsFile):
                 self.robots[note.url] = note
             else:
@@ -85,36 +99,40 @@ class Passes:
         return reports
 
     def _deal(
-        self, errands: Sequence[Errand], sites: Sequence[SiteJob], fetched: dict[str, Pointer], count: int
-    ) -> list[Orders]:
-        """The orders of each shard that has work. A domain, and a site's several domains, go to one shard."""
-        needs = [{domain_asked_next(errand)} for errand in errands] + [job.scope.domains for job in sites]
-        owners = _owners(needs, count)
-        dealt = [Orders(self.network) for _ in set(owners.values())]
-        for errand in errands:
-            orders = dealt[owners[domain_asked_next(errand)]]
-            orders.errands.append(errand)
-            self._add_robots(orders, robots_url(errand.lead.url))
-        for job in sites:
-            dealt[owners[min(job.scope.domains)]].sites.append(job)
-        for host, pace in self.paces.items():
-            if (index := owners.get(domain_of(host))) is not None:
-                dealt[index].paces.append(pace)
+        self,
+        fetch_jobs: Sequence[FetchJob],
+        sites: Sequence[SiteJob],
+        fetched: dict[str, Pointer],
+        count: int,
+    ) -> list[ShardInput]:
+        """The input of each shard that has work. A domain, and a site's several domains, go to one shard."""
+        needs = [{domain_asked_next(job)} for job in fetch_jobs] + [job.scope.domains for job in sites]
+        shards = _shards_by_domain(needs, count)
+        dealt = [ShardInput(self.network) for _ in set(shards.values())]
+        for job in fetch_jobs:
+            given = dealt[shards[domain_asked_next(job)]]
+            given.fetch_jobs.append(job)
+            self._add_robots(given, robots_url(job.hop.url))
+        for site in sites:
+            dealt[shards[min(site.scope.domains)]].sites.append(site)
+        for host, host_delay in self.delays.items():
+            if (index := shards.get(domain_of(host))) is not None:
+                dealt[index].delays.append(host_delay)
         for url in self.robots:
-            if (index := owners.get(domain_of(host_of(url)))) is not None:
+            if (index := shards.get(domain_of(host_of(url)))) is not None:
                 self._add_robots(dealt[index], url)
         for url, pointer in fetched.items():
-            if (index := owners.get(domain_of(host_of(url)))) is not None:
+            if (index := shards.get(domain_of(host_of(url)))) is not None:
                 dealt[index].fetched[url] = pointer
         return dealt
 
-    def _add_robots(self, orders: Orders, url: str | None) -> None:
-        while url and url in self.robots and url not in orders.robots:
-            orders.robots[url] = self.robots[url]
+    def _add_robots(self, given: ShardInput, url: str | None) -> None:
+        while url and url in self.robots and url not in given.robots:
+            given.robots[url] = self.robots[url]
             url = self.robots[url].redirects_to
 
 
-def _owners(needs: Sequence[set[str]], count: int) -> dict[str, int]:
+def _shards_by_domain(needs: Sequence[set[str]], count: int) -> dict[str, int]:
     """Spread the jobs, given as the domains that each needs, evenly over at most `count` shards."""
     leaders: dict[str, str] = {}
 

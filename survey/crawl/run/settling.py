@@ -4,15 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from survey.crawl.allowance import budget_of
-from survey.crawl.notes import Errand, ErrandReport, Lead, Pace, Pointer, SiteJob
-from survey.crawl.scope import scope_of
-from survey.crawl.visit.redirects import MAX_REDIRECTS
+from survey.crawl.messages import Candidate, FetchJob, FetchReport, Hop, HostDelay, Pointer, SiteJob
+from survey.crawl.policy.allowance import budget_of
+from survey.crawl.policy.scope import scope_of
+from survey.owners import assign_owners
 from survey.records import Site
 from survey.settings import Settings, Unit
 from survey.urls import host_in, host_of, site_of
-
-CHAIN = MAX_REDIRECTS + 1  # the positions that one errand's documents can take
 
 
 @dataclass
@@ -22,15 +20,15 @@ class Settled:
     ends: dict[int, str] = field(default_factory=dict)  # the last URL of each root, analysed or not
 
 
-def root_errands(sites: Iterable[Site]) -> list[Errand]:
+def root_jobs(sites: Iterable[Site]) -> list[FetchJob]:
     return [
-        Errand(site.site, index * CHAIN, Lead(root, "root", None), bare=root in site.bare_roots)
+        FetchJob(site.site, index, Hop(Candidate(root, "root", None)), bare=root in site.bare_roots)
         for site in sites
         for index, root in enumerate(site.roots)
     ]
 
 
-def settle(sites: Mapping[str, Site], reports: Iterable[ErrandReport]) -> dict[str, Settled]:
+def settle(sites: Mapping[str, Site], reports: Iterable[FetchReport]) -> dict[str, Settled]:
     settled: defaultdict[str, Settled] = defaultdict(Settled)
     for report in reports:
         outcome = settled[report.site]
@@ -38,7 +36,7 @@ def settle(sites: Mapping[str, Site], reports: Iterable[ErrandReport]) -> dict[s
         if report.documents and not report.onward:
             outcome.ends[report.position] = last = next(reversed(report.documents))
             if report.arrived:
-                outcome.arrivals[sites[report.site].roots[report.position // CHAIN]] = last
+                outcome.arrivals[sites[report.site].roots[report.position]] = last
     return dict(settled)
 
 
@@ -51,12 +49,9 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
     places = {
         name: [site_of(url, unit) for _, url in sorted(one.ends.items())] for name, one in settled.items()
     }
-    for name, own in places.items():
-        if name in own:
-            owners.setdefault(name, name)
-    for name, one in sorted(settled.items()):
-        for url in one.arrivals.values():
-            owners.setdefault(site_of(url, unit), name)
+    claims = [(name, name) for name, own in places.items() if name in own]
+    claims += [(name, site_of(url, unit)) for name, one in settled.items() for url in one.arrivals.values()]
+    assign_owners(owners, claims)
     return {
         name: owners[own[0]]
         for name, own in places.items()
@@ -65,7 +60,10 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
 
 
 def site_jobs(
-    settled: Mapping[str, Settled], owners: Mapping[str, str], paces: Mapping[str, Pace], settings: Settings
+    settled: Mapping[str, Settled],
+    owners: Mapping[str, str],
+    delays: Mapping[str, HostDelay],
+    settings: Settings,
 ) -> list[SiteJob]:
     """A job for each site that has an analysed root of its own."""
     arrivals = {
@@ -80,6 +78,6 @@ def site_jobs(
     jobs = []
     for name, own in hosts.items():
         documents = settled[name].documents
-        budget = min(budget_of(settings, len(documents), paces[host].delay, sharing[host]) for host in own)
+        budget = min(budget_of(settings, len(documents), delays[host].delay, sharing[host]) for host in own)
         jobs.append(SiteJob(name, scope_of(arrivals[name], settings.unit), budget, tuple(documents.values())))
     return jobs

@@ -8,16 +8,17 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from survey.crawl.network import network_for
-from survey.crawl.notes import SiteReport
-from survey.crawl.quiet import crawling
-from survey.crawl.run.beyond import newcomers, off_site_errands
+from survey.crawl.live.last_request import crawling
+from survey.crawl.messages import SiteReport
+from survey.crawl.policy.network import network_for
+from survey.crawl.policy.scope import Scope
+from survey.crawl.run.discovery import newcomers
+from survey.crawl.run.off_site import off_site_jobs
 from survey.crawl.run.passes import Passes, RunShards
-from survey.crawl.run.settling import claim, root_errands, settle, site_jobs
-from survey.crawl.scope import Scope
-from survey.crawl.work import Work
+from survey.crawl.run.settling import claim, root_jobs, settle, site_jobs
 from survey.records import Site
 from survey.settings import Settings
+from survey.store.work import Work
 
 _MOST_WAVES = 20  # of newcomers in a round; each takes as long as a whole crawl
 
@@ -56,18 +57,18 @@ class _Survey:
             if not (joining := self._newcomers()):
                 break
             crawled += self._wave(joining)
-        self.passes.errands("off-site", off_site_errands(self.reports, self.scopes, crawled, self.settings))
+        self.passes.fetch_jobs("off-site", off_site_jobs(self.reports, self.scopes, crawled, self.settings))
 
     def _wave(self, sites: Sequence[Site]) -> list[str]:
         """Settle and crawl these sites, and return the names of those that had anything to crawl."""
         passes, names = self.passes, {site.site for site in sites}
         self.sites |= {site.site: site for site in sites}
         passes.mark("settle", names, "waiting")
-        settled = settle(self.sites, passes.errands("settle", root_errands(sites)))
+        settled = settle(self.sites, passes.fetch_jobs("settle", root_jobs(sites)))
         duplicates = claim(settled, self.owners, self.settings.unit)
         for site in sites:
             self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
-        jobs = site_jobs(settled, self.owners, passes.paces, self.settings)
+        jobs = site_jobs(settled, self.owners, passes.delays, self.settings)
         self.scopes |= {job.site: job.scope for job in jobs}
         passes.mark("crawl", names - self.scopes.keys(), "done")
         self.reports |= {report.site: report for report in passes.sites(jobs)}

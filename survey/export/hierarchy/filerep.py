@@ -12,7 +12,7 @@ import duckdb
 from lxml import etree
 from lxml.builder import E
 
-from survey.analysis.body import decode
+from survey.analysis.http.body import decode
 from survey.analysis.response import read
 from survey.errors import SurveyError
 from survey.export.characters import fit_for_xml
@@ -20,10 +20,10 @@ from survey.export.destination import file_destination, staging
 from survey.export.hierarchy.items import Item, Visit, gather, item_id
 from survey.export.hierarchy.paths import LocalNames
 from survey.export.hierarchy.tree import SiteTree
+from survey.query.tables import open_run, rows_of
 from survey.records import Link, Place
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
-from survey.store.query import open_run, rows_of
 from survey.store.snapshots import literal
 from survey.urls import normalise, site_of
 

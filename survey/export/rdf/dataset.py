@@ -14,8 +14,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Store
 from survey.catalog import Catalog, load_catalog
 from survey.export.rdf.descriptions import PUBLIC_DOCUMENTS, TYPE, descriptions
 from survey.export.rdf.iris import name_iri, url_iri
+from survey.query.tables import open_run, rows_of
 from survey.store.folder import DataFolder
-from survey.store.query import open_run, rows_of
 
 SURVEY = "urn:nssurvey:"
 _LAYOUT = 1  # raise it when the same snapshot would give other triples

@@ -10,8 +10,8 @@ from survey.errors import SurveyError
 from survey.export.characters import fit_for_xml
 from survey.export.destination import file_destination
 from survey.export.rdf.iris import name_iri, url_iri
+from survey.query.tables import open_run, rows_of
 from survey.store.folder import DataFolder, replacing
-from survey.store.query import open_run, rows_of
 
 PREFIXES = {
     "desc": "http://xmlns.info/descriptions/",
@@ -29,7 +29,7 @@ _FORMATS = {
     ".nt": RdfFormat.N_TRIPLES,
 }
 
-# Several sites can have one URL. Its latest reading stands for it, unless any of them is `noindex`.
+# Several sites can have one URL. Its latest analysis stands for it, unless any of them is `noindex`.
 PUBLIC_DOCUMENTS = """
     FROM documents
     WHERE outcome IN ('analysed', 'truncated') AND url NOT IN (SELECT url FROM documents WHERE NOT indexable)

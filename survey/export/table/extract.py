@@ -11,7 +11,7 @@ from lxml import etree
 
 from survey.errors import SurveyError
 from survey.export.table.cells import Cells, Flattener, Parents, beside, column_reader, parse_columns
-from survey.export.table.sources import Source
+from survey.export.table.sources import XmlInput
 from survey.export.table.stream import Element, growing_tree, stream_rows
 from survey.export.table.xpath import parse_rows
 
@@ -25,7 +25,7 @@ class Table(NamedTuple):
 
 
 def extract(
-    sources: Iterable[Source],
+    sources: Iterable[XmlInput],
     rows: str,
     columns: Sequence[str] = (),
     *,
@@ -107,7 +107,7 @@ def _replay(spool: IO[bytes], names: list[str]) -> Iterator[Sequence[object]]:
             )
 
 
-def suggest(source: Source) -> Table:
+def suggest(source: XmlInput) -> Table:
     """The paths most likely to be rows in a document's first megabyte: the commonest that have columns."""
     root, _ = list(islice(growing_tree(source), _SAMPLE_PIECES))[-1]
     flattener, counts = Flattener(), Counter[str]()

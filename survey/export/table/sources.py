@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from survey.analysis.body import decode
+from survey.analysis.http.body import decode
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
@@ -30,17 +30,17 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
-class Source(NamedTuple):
+class XmlInput(NamedTuple):
     name: str
     pieces: Iterator[bytes]
     encoding: str | None = None  # overrides the document's own declaration
 
 
-def file_sources(paths: Sequence[Path]) -> list[Source]:
+def file_sources(paths: Sequence[Path]) -> list[XmlInput]:
     for path in paths:
         if path.is_dir() or not path.exists():
             raise SurveyError(f"{path} is not a file: name XML files, plain or compressed.")
-    return [Source(str(path), _file_pieces(path)) for path in paths]
+    return [XmlInput(str(path), _file_pieces(path)) for path in paths]
 
 
 def _file_pieces(path: Path) -> Iterator[bytes]:
@@ -71,13 +71,13 @@ def _pieces(content: io.BufferedIOBase) -> Iterator[bytes]:
     return iter(lambda: content.read(_PIECE), b"")
 
 
-def archived_sources(folder: DataFolder, run: str | None, namespace: str) -> Iterator[Source]:
+def archived_sources(folder: DataFolder, run: str | None, namespace: str) -> Iterator[XmlInput]:
     """A run's well-formed documents that declare or use this namespace, each named by its URL."""
     # These take time and memory to load, and reading files needs none of them.
     from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
+    from survey.query.tables import open_run
     from survey.store.captures import read_capture
-    from survey.store.query import open_run
 
     run = folder.sealed_run(run)
     with open_run(folder, run) as db:
@@ -98,4 +98,4 @@ def archived_sources(folder: DataFolder, run: str | None, namespace: str) -> Ite
         body, media_type, encoding = decode(capture), capture.header("content-type"), None
         if http_content_type_encoding(media_type):  # RFC 7303 §3: the header outranks the declaration
             body, encoding = html_to_unicode(media_type, body)[1].encode(), "utf-8"
-        yield Source(url, _pieces(io.BytesIO(body)), encoding)
+        yield XmlInput(url, _pieces(io.BytesIO(body)), encoding)

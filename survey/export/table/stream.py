@@ -12,7 +12,7 @@ from typing import TypeVar
 from lxml import etree
 
 from survey.errors import SurveyError
-from survey.export.table.sources import Source
+from survey.export.table.sources import XmlInput
 from survey.export.table.xpath import Expression
 
 Element = etree._Element
@@ -30,7 +30,7 @@ class _NoExternalFiles(etree.Resolver):
         return self.resolve_string(self._ENTITIES, context)
 
 
-def growing_tree(source: Source) -> Iterator[tuple[Element, bool]]:
+def growing_tree(source: XmlInput) -> Iterator[tuple[Element, bool]]:
     """The root element after each piece of the document, and whether that was the last."""
     try:
         # Events cost more than the parse itself, so only the root's is asked for. That takes its name.
@@ -56,7 +56,7 @@ def growing_tree(source: Source) -> Iterator[tuple[Element, bool]]:
         raise SurveyError(f"{source.name} is not well-formed XML: {error.msg}.") from error
 
 
-def _parser(source: Source, tag: str | None) -> "etree.XMLPullParser[Element]":
+def _parser(source: XmlInput, tag: str | None) -> "etree.XMLPullParser[Element]":
     parser = etree.XMLPullParser(
         ("start",),
         tag=tag,
@@ -74,7 +74,7 @@ def _parser(source: Source, tag: str | None) -> "etree.XMLPullParser[Element]":
     return parser
 
 
-def _check(source: Source, parser: "etree.XMLPullParser[Element]") -> None:
+def _check(source: XmlInput, parser: "etree.XMLPullParser[Element]") -> None:
     """libxml2 also objects to a namespace name that is not a URI, which is well-formed all the same."""
     for error in parser.feed_error_log.filter_from_errors():
         if error.type_name != "WAR_NS_URI":
@@ -90,7 +90,7 @@ def namespaces_of(root: Element) -> dict[str, str]:
 
 
 def stream_rows(
-    source: Source,
+    source: XmlInput,
     rows: Expression,
     candidates: Expression,
     reader_for: Callable[[Element], Callable[[list[Element]], _T]],

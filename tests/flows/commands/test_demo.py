@@ -3,10 +3,10 @@ import shlex
 
 import pytest
 
-from survey.crawl.work import Work
 from survey.settings import Settings
 from survey.store.folder import DataFolder
 from survey.store.snapshots import attach_all, connect
+from survey.store.work import Work
 from tests.support.command import nssurvey, sql
 from tests.support.crawling import survey
 from tests.support.web import Web, page

@@ -12,9 +12,9 @@ from prompt_toolkit.output import DummyOutput
 from flows.terminal.prompt import SqlCompleter, converse
 from flows.terminal.queries import print_sql, read_query
 from survey.errors import SurveyError
+from survey.query.readonly import confine
+from survey.query.tables import NAMES, open_tables
 from survey.store.folder import DataFolder
-from survey.store.query import NAMES, open_tables
-from survey.store.readonly import confine
 from tests.support.command import NSSURVEY, nssurvey, sql
 from tests.support.questions import DC, seal_two_months
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from flows.run.admission import admit
+from flows.run.start_or_resume import start_or_resume
 from survey.crawl.progress.running import running
 from survey.crawl.progress.tallies import SiteProgress, Tally
 from survey.records import Site
@@ -61,7 +61,9 @@ def test_with_nothing_unfinished_it_lists_the_runs(folder, web):
 
 def test_a_run_that_replaces_a_sealed_one_is_shown_too(folder, web):
     survey(folder, web.site("a", {"/": page()}))
-    admit(folder, "2027-01", Settings(), [Site("b.localhost", ("http://b.localhost/",))], replace=True)
+    start_or_resume(
+        folder, "2027-01", Settings(), [Site("b.localhost", ("http://b.localhost/",))], replace=True
+    )
     table = status(folder).stdout
     assert "b.localhost" in table
     assert "`nssurvey run 2027-01 --replace` goes on" in table
@@ -69,7 +71,7 @@ def test_a_run_that_replaces_a_sealed_one_is_shown_too(folder, web):
 
 def test_a_replacement_that_was_given_up_does_not_hide_an_interrupted_run(work, web):
     survey(work.folder, web.site("a", {"/": page()}), run="2027-02")
-    admit(work.folder, "2027-02", Settings(), work.seeds(), replace=True).remove()
+    start_or_resume(work.folder, "2027-02", Settings(), work.seeds(), replace=True).remove()
     assert "`nssurvey run 2027-01` goes on" in status(work.folder).stdout
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reports import addresses
+from reports.pages import addresses
 from tests.support.browser import PHONE, browser_page, scrolls_sideways
 from tests.support.directory import DC, HOSTILE, MISSPELT, PODCAST, RADIO
 

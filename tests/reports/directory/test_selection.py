@@ -3,13 +3,13 @@ from reports.directory.selection import LEADERS_WITH_PAGES, vocabularies_with_pa
 from survey.catalog import load_catalog
 from survey.trends.history import derive
 from tests.support.histories import ATOM
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 
 def test_the_long_tail_has_no_pages_and_no_page_is_lost_later(folder):
     junk = [f"urn:junk{n}" for n in range(2000)]
-    seal_readings(folder, "2027-01", {"http://a.org/": having("urn:once")})
-    seal_readings(
+    seal_analyses(folder, "2027-01", {"http://a.org/": having("urn:once")})
+    seal_analyses(
         folder,
         "2027-02",
         {"http://a.org/": having("urn:shared", *junk), "http://b.org/": having("urn:shared")},

@@ -1,6 +1,6 @@
 import pytest
 
-from reports import addresses
+from reports.pages import addresses
 from tests.support.directory import Page
 
 

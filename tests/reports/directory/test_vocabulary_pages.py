@@ -3,10 +3,10 @@ from typing import get_args
 import pytest
 from lxml import etree
 
-from reports import addresses
 from reports.directory.misspellings import likely_meant
-from survey.analysis.files import capture_of
-from survey.analysis.namespaces import RDDL, XHTML, XLINK
+from reports.pages import addresses
+from survey.analysis.http.files import capture_of
+from survey.analysis.markup.namespaces import RDDL, XHTML, XLINK
 from survey.analysis.response import read
 from survey.catalog import rddl
 from survey.catalog.files import shipped_catalog
@@ -104,10 +104,10 @@ def test_resources_carry_natures_and_purposes(site):
 
 @pytest.mark.parametrize("uri", [DC, RADIO, "urn:quiet", "DAV:", "http://www.w3.org/2002/07/owl#"])
 def test_the_survey_reads_a_page_as_a_rddl_description_of_its_vocabulary(site, uri):
-    reading = read(capture_of(site / addresses.vocabulary(uri)))
-    relations = {observation.namespace: observation.relation for observation in reading.observations}
+    analysis = read(capture_of(site / addresses.vocabulary(uri)))
+    relations = {observation.namespace: observation.relation for observation in analysis.observations}
     assert (relations[XHTML], relations[RDDL], relations[XLINK]) == ("usesAsRoot", "uses", "uses")
-    assert reading.resources == (Resource(uri, "isDescriptionOf"),)
+    assert analysis.resources == (Resource(uri, "isDescriptionOf"),)
 
 
 def test_a_topic_compares_its_vocabularies(site):

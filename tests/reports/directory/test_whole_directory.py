@@ -3,10 +3,10 @@ from urllib.parse import urldefrag
 
 from lxml import etree
 
-from reports import addresses
+from reports.pages import addresses
 from reports.publish import publish
-from survey.records import Reading
-from tests.support.runs import having, seal_readings
+from survey.records import Analysis
+from tests.support.runs import having, seal_analyses
 
 
 def test_no_noindex_document_is_named_anywhere(site):
@@ -29,11 +29,11 @@ def test_every_page_is_well_formed_and_links_only_to_files_that_exist(site):
 
 def test_junk_namespaces_are_listed_and_searchable_without_a_page_each(folder):
     junk = [f"urn:junk:{number}" for number in range(50_000)]
-    readings = {
+    analyses = {
         f"http://junk.example/{start}": having(*junk[start : start + 500])
         for start in range(0, len(junk), 500)
     }
-    seal_readings(folder, "2027-01", readings)
+    seal_analyses(folder, "2027-01", analyses)
     publish(folder)
     assert len(list((folder.site / "vocabularies").iterdir())) < 1000
     lists = (folder.site / "vocabularies").glob("index*.html")
@@ -44,7 +44,7 @@ def test_junk_namespaces_are_listed_and_searchable_without_a_page_each(folder):
 
 def test_a_survey_that_measured_nothing_still_has_a_directory(folder):
     for run in ("2026-12", "2027-01"):
-        seal_readings(folder, run, {"http://down.example/": Reading("failed", "timed out")})
+        seal_analyses(folder, run, {"http://down.example/": Analysis("failed", "timed out")})
     publish(folder)
     assert "has met no vocabulary yet" in (folder.site / addresses.VOCABULARIES).read_text()
     assert "1 unreachable" in (folder.site / addresses.SITES).read_text()

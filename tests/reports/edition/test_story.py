@@ -4,16 +4,16 @@ import re
 
 import pytest
 
-from reports import addresses
 from reports.database import opened
 from reports.edition.render import render_edition
+from reports.pages import addresses
+from reports.pages.writer import Writer
 from reports.watch import watched
-from reports.writer import Writer
 from survey.catalog import load_catalog
 from survey.records import Document
 from survey.trends.history import derive
 from tests.support.histories import ATOM, DC, FAILED, PODCAST, homes, opening, text_of
-from tests.support.runs import having, seal_documents, seal_readings
+from tests.support.runs import having, seal_analyses, seal_documents
 
 CLAIM = re.compile(r"\b(rose|fell|steady)\b|[▲▼]")
 USUAL = homes(200, lambda n: [ATOM, *[DC] * (n < 80)])
@@ -22,7 +22,7 @@ USUAL = homes(200, lambda n: [ATOM, *[DC] * (n < 80)])
 def edition(folder, *webs, watch=()):
     """Seal these as the first months of 2027, and render the latest edition alone."""
     for month, web in enumerate(webs, 1):
-        seal_readings(folder, f"2027-{month:02}", web)
+        seal_analyses(folder, f"2027-{month:02}", web)
     derive(folder)
     run, names = folder.sealed_run(None), watched(load_catalog(folder), watch)
     with opened(folder) as db:
@@ -51,7 +51,7 @@ def seal_hosted_feeds(folder, run, feed):
     for n in range(40):
         site = f"site{n}.org"
         documents.append(Document(site, f"http://{site}/", 0, "root", having(ATOM)))
-        documents.append(Document(site, f"http://feeds.host.org/{n}", 1, "feed", feed, off_site=True))
+        documents.append(Document(site, f"http://feeds.host.org/{n}", 1, "feed", feed, stage="off-site"))
     seal_documents(folder, run, documents)
 
 
@@ -70,9 +70,9 @@ def test_a_feed_host_that_accounts_for_a_rise_is_named(folder):
 
 
 def test_a_larger_page_budget_is_no_rise_and_is_marked(folder):
-    seal_readings(folder, "2027-01", USUAL)
+    seal_analyses(folder, "2027-01", USUAL)
     deeper = {f"http://site{n}.org/deep": having(PODCAST) for n in range(60)}
-    seal_readings(folder, "2027-02", USUAL | deeper, pages_per_site=100)
+    seal_analyses(folder, "2027-02", USUAL | deeper, pages_per_site=100)
     page = edition(folder)
     assert not CLAIM.search(text_of(page))
     assert "--pages-per-site went from 50 to 100" in opening(page)

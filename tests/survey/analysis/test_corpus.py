@@ -3,7 +3,7 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from survey.analysis.files import capture_of
+from survey.analysis.http.files import capture_of
 from survey.analysis.response import read
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.readings import observed, page, reading, terms
+from tests.support.analyses import analysed, observed, page, terms
 
 SCHEMA, FOAF = "https://schema.org", "http://xmlns.com/foaf/0.1/"
 
@@ -85,6 +85,6 @@ def test_broken_json_gives_what_can_be_read():
 def test_a_iiif_manifest_is_known_though_served_as_plain_json():
     context = "http://iiif.io/api/presentation/3/context.json"
     manifest = {"@context": context, "type": "Manifest", "label": {"en": ["Psalter \ud800"]}}
-    result = reading(json.dumps(manifest), "application/json")
+    result = analysed(json.dumps(manifest), "application/json")
     assert (result.kind, result.title, result.rdf_error) == ("iiif", "Psalter ?", None)
     assert terms(result) == {(context, "Manifest", "type"): 1, (context, "label", "property"): 1}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.readings import RDF, links, page, reading, terms
+from tests.support.analyses import RDF, analysed, links, page, terms
 
 ATOM = '<feed xmlns="http://www.w3.org/2005/Atom">{}</feed>'
 
@@ -20,11 +20,11 @@ ATOM = '<feed xmlns="http://www.w3.org/2005/Atom">{}</feed>'
     ],
 )
 def test_a_title_is_the_documents_own_as_a_person_reads_it(document, title):
-    assert reading(document).title == title
+    assert analysed(document).title == title
 
 
 def test_a_false_declaration_of_utf_16_is_named_as_the_error():
-    result = reading('<?xml version="1.0" encoding="utf-16"?><rss><title>é</title></rss>')
+    result = analysed('<?xml version="1.0" encoding="utf-16"?><rss><title>é</title></rss>')
     assert (result.title, result.well_formed) == ("é", False)
     assert "declared to be utf-16" in result.xml_error
 
@@ -36,15 +36,15 @@ def test_a_guid_is_the_link_of_an_item_that_has_no_other():
         '<guid isPermaLink="false">http://example.org/3</guid>',
     ]
     feed = f"<rss><channel>{''.join(f'<item>{item}</item>' for item in items)}</channel></rss>"
-    assert links(reading(feed)) == {"/1": "page", "/2": "page"}
+    assert links(analysed(feed)) == {"/1": "page", "/2": "page"}
 
 
 def test_svg_2_uses_another_file_without_xlink():
-    assert links(reading('<svg><use href="/icons.svg#a"/><use href="#b"/></svg>')) == {"/icons.svg": "embed"}
+    assert links(analysed('<svg><use href="/icons.svg#a"/><use href="#b"/></svg>')) == {"/icons.svg": "embed"}
 
 
 def test_a_value_template_selects_a_namespace_and_is_no_link():
-    result = reading(
+    result = analysed(
         """<x:transform xmlns:x="http://www.w3.org/1999/XSL/Transform" xmlns:s="urn:s" xmlns:t="urn:t">
         <x:import href="/b.xsl"/>
         <x:template match="/"><a href="{s:loc}" style="{{t:u}}"/></x:template></x:transform>"""
@@ -67,5 +67,5 @@ def test_json_ld_gives_its_terms_however_it_is_quoted(quote):
 @pytest.mark.parametrize("end", ["}", ",}"])
 def test_a_manifest_is_known_also_when_its_json_is_broken(end):
     context = "http://iiif.io/api/presentation/3/context.json"
-    result = reading(f'{{"@context": "{context}", "type": "Manifest "{end}')
+    result = analysed(f'{{"@context": "{context}", "type": "Manifest "{end}')
     assert (result.kind, terms(result)) == ("iiif", {(context, "Manifest", "type"): 1})

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from survey.analysis.limits import MAX_CONTEXT_KEYS, MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
-from tests.support.readings import links, page, reading, terms
+from tests.support.analyses import analysed, links, page, terms
 
 MANY = 100_000
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
@@ -34,14 +34,14 @@ REFUSED = {
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_document_past_a_limit_is_refused_with_the_cause(name):
     document, cause = REFUSED[name]
-    result = reading(document)
+    result = analysed(document)
     assert (result.outcome, result.observations) == ("over_limit", ())
     assert cause in result.detail
 
 
 def test_documents_within_the_limits_are_read():
-    assert reading("<svg>" * 2000 + "</svg>" * 2000).well_formed
-    assert reading("<feed>" + '<a xmlns="urn:a"/>' * 20_000 + "</feed>").terms[0].occurrences == 20_000
+    assert analysed("<svg>" * 2000 + "</svg>" * 2000).well_formed
+    assert analysed("<feed>" + '<a xmlns="urn:a"/>' * 20_000 + "</feed>").terms[0].occurrences == 20_000
     assert links(page("<p><font size=1>a</font><td>" * 5000 + '<a href="/end">')) == {"/end": "page"}
     assert links(page("<table>" + "<tr><td><font size=1><a href=/x>a<td><b>c" * 3000)) == {"/x": "page"}
 
@@ -81,7 +81,7 @@ def test_nothing_is_read_from_disk(doctype, tmp_path):
     text, dtd = tmp_path / "text", tmp_path / "dtd"
     text.write_text("private")
     dtd.write_text('<!ENTITY e "private">')
-    result = reading(f"<!DOCTYPE rss {doctype.format(text=text, dtd=dtd)}><rss><title>A&e;</title></rss>")
+    result = analysed(f"<!DOCTYPE rss {doctype.format(text=text, dtd=dtd)}><rss><title>A&e;</title></rss>")
     assert result.well_formed
     assert result.title in ("A", "A&e;")
 
@@ -89,7 +89,7 @@ def test_nothing_is_read_from_disk(doctype, tmp_path):
 @pytest.mark.parametrize("length", [MAX_CONTEXT_KEYS - 1, 9000])
 def test_a_chain_of_json_ld_definitions_does_not_overflow_the_stack(length):
     context = {f"t{n}": f"t{n + 1}:x" for n in range(length)} | {f"t{length}": "http://a.org/"}
-    result = reading(json.dumps({"@context": context, "@id": "urn:a", "t0": 1}))
+    result = analysed(json.dumps({"@context": context, "@id": "urn:a", "t0": 1}))
     assert result.outcome == "analysed"
     assert ("too large" in (result.detail or "")) == (length > MAX_CONTEXT_KEYS)
 
@@ -101,9 +101,9 @@ def test_announced_links_outlast_the_cap():
 
 
 def test_statements_terms_and_facts_are_capped():
-    result = reading("@prefix : <urn:a> . :s :p " + ",".join(map(str, range(MAX_STATEMENTS + 5))) + " .")
+    result = analysed("@prefix : <urn:a> . :s :p " + ",".join(map(str, range(MAX_STATEMENTS + 5))) + " .")
     assert (len(result.statements), result.rdf_error) == (MAX_STATEMENTS, None)
     assert "statements are kept" in result.detail
     names = "".join(f"<e{n}/>" for n in range(MAX_TERMS + 5))
-    result = reading(f'<feed xmlns="urn:a"><title>{"a" * MANY}</title>{names}</feed>')
+    result = analysed(f'<feed xmlns="urn:a"><title>{"a" * MANY}</title>{names}</feed>')
     assert (len(result.terms), len(result.title)) == (MAX_TERMS, MAX_FACT)

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from survey.analysis.links import Links
+from survey.analysis.links.targets import Links
 from survey.analysis.response import read
 from survey.urls import resolve
-from tests.support.readings import URL, XHTML, capture, links, page, reading
+from tests.support.analyses import URL, XHTML, analysed, capture, links, page
 
 OAI = '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">{}</OAI-PMH>'
 
@@ -52,7 +52,7 @@ def test_a_link_is_classified_by_what_the_page_says_of_it(markup, kind):
 def test_links_are_resolved_as_a_browser_does_and_keep_their_order():
     hrefs = ["c d", " //other.org/é ", "javascript:x", "mailto:a@b", "#top", "../up?q=é", "http://files.zip"]
     markup = '<base href="/b/">' + "".join(f'<a href="{href}">a</a>' for href in hrefs)
-    result = reading(markup.encode("cp1252"), "text/html; charset=windows-1252")
+    result = analysed(markup.encode("cp1252"), "text/html; charset=windows-1252")
     assert list(links(result)) == ["/b/c%20d", "http://other.org/%C3%A9", "/up?q=%E9", "http://files.zip/"]
     assert result.links[0].href == "c d"
 
@@ -95,7 +95,7 @@ def test_media_is_listed_only_on_request():
         '<html><img src=a.svg><img src=b.svg.png><a href="c.PDF?v=1"></a><a href=d.xml.gz></a><script src=e>'
     )
     wanted = {"/a/a.svg": "embed", "/a/d.xml.gz": "page"}
-    assert links(reading(markup)) == wanted
+    assert links(analysed(markup)) == wanted
     media = dict.fromkeys(["/a/b.svg.png", "/a/c.PDF?v=1", "/a/e"], "media")
     assert links(read(capture(markup), media=True)) == wanted | media
 
@@ -130,7 +130,7 @@ def test_an_empty_script_element_does_not_swallow_an_xhtml_page():
     for prefix in ("", "h:"):
         declaration = f'xmlns{":h" if prefix else ""}="{XHTML}"'
         markup = f'<{prefix}html {declaration}><{prefix}script src="s"/><{prefix}a href="/x"/></{prefix}html>'
-        assert links(reading(markup)) == {"/x": "page"}
+        assert links(analysed(markup)) == {"/x": "page"}
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_an_oai_endpoint_is_known_by_its_url(href, kind):
 
 def test_an_oai_endpoint_leads_to_one_page_of_each_format():
     def following(content, query, **options):
-        return links(reading(OAI.format(content), url=f"http://example.org/o?page=oai{query}", **options))
+        return links(analysed(OAI.format(content), url=f"http://example.org/o?page=oai{query}", **options))
 
     formats = {"/o?page=oai&verb=ListMetadataFormats": "oai"}
     listed = "".join(f"<metadataFormat><metadataPrefix>{p}</metadataPrefix></metadataFormat>" for p in "ab")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.readings import XHTML, links, observed, page, reading, terms
+from tests.support.analyses import XHTML, analysed, links, observed, page, terms
 
 XML = "http://www.w3.org/XML/1998/namespace"
 RDDL = f"""<html xmlns="{XHTML}" xmlns:r="http://www.rddl.org/" xmlns:x="http://www.w3.org/1999/xlink"
@@ -10,7 +10,7 @@ xml:lang="en"><head><title>N</title></head>
 
 def test_a_rddl_page_uses_four_namespaces_and_quotes_three_once_it_is_broken():
     others = ["http://www.rddl.org/", "http://www.w3.org/1999/xlink"]
-    whole, broken = reading(RDDL, "text/html"), reading(RDDL.replace("</p>", ""), "text/html")
+    whole, broken = analysed(RDDL, "text/html"), analysed(RDDL.replace("</p>", ""), "text/html")
     assert observed(whole) == {(XHTML, "xml", "usesAsRoot"), *((n, "xml", "uses") for n in [*others, XML])}
     assert observed(broken) == {(name, "tag", "quotes") for name in [XHTML, *others]}
     assert terms(broken) == {(others[0], "resource", "element"): 1, (others[1], "href", "attribute"): 1}
@@ -21,12 +21,12 @@ def test_a_rddl_page_uses_four_namespaces_and_quotes_three_once_it_is_broken():
 @pytest.mark.parametrize("base", ["http://a.org/ns#", "HTTP://A.org", "urn:a:b", "DAV:"])
 @pytest.mark.parametrize("end", ["</p>", ""])
 def test_a_rddl_page_describes_its_absolute_base_as_written(base, end):
-    result = reading(RDDL.replace("xml:lang", f'xml:base="{base}" xml:lang').replace("</p>", end))
+    result = analysed(RDDL.replace("xml:lang", f'xml:base="{base}" xml:lang').replace("</p>", end))
     assert [(it.namespace, it.relation) for it in result.resources] == [(base, "isDescriptionOf")]
 
 
 def test_the_strongest_relation_is_recorded_with_every_prefix():
-    result = reading(
+    result = analysed(
         '<a xmlns="urn:r" xmlns:r="urn:r" xmlns:u="urn:u" xmlns:d="urn:d"><r:a u:b="1"/><c xmlns=""/>'
         '<u:e xmlns:u="a b"/><e xmlns="é}"/><!-- xmlns="urn:t" xmlns:z="urn:d" --></a>'
     )
@@ -52,7 +52,7 @@ def test_the_strongest_relation_is_recorded_with_every_prefix():
     ],
 )
 def test_dtds_and_entities_are_read_as_xml_says(document):
-    result = reading(document)
+    result = analysed(document)
     assert observed(result) == {("urn:a", "xml", "usesAsRoot")}
     assert terms(result) == {("urn:a", "a", "element"): 1, ("urn:a", "b", "element"): 1}
 
@@ -69,7 +69,7 @@ def test_dtds_and_entities_are_read_as_xml_says(document):
     ],
 )
 def test_the_first_error_is_given_with_its_line(document, error):
-    result = reading(document, "application/xml")
+    result = analysed(document, "application/xml")
     assert result.well_formed is False
     assert result.xml_error.startswith(error)
 
@@ -86,7 +86,7 @@ def test_the_first_error_is_given_with_its_line(document, error):
     ],
 )
 def test_a_broken_feed_still_gives_its_terms_and_links(before, within):
-    result = reading(
+    result = analysed(
         f'{before}<feed xmlns="urn:f" xmlns:i="urn:i"><title>A &amp; B</title><entry>{within}</entry>'
         '<entry><i:Image i:x="1"/><link href="/1?a=1&amp;b=2"/><![CDATA[<c xmlns="urn:c">]]></entry></feed>',
         "text/html",
@@ -187,16 +187,16 @@ def test_a_mention_must_look_like_a_uri(text):
 )
 def test_the_mark_outranks_the_header_and_the_header_the_declaration(encoding, declared, header):
     text = f'<?xml version="1.0" encoding="{declared}"?><feed xmlns="urn:я"><title>Привет</title></feed>'
-    result = reading(text.encode(encoding), header and f"text/xml; charset={header}")
+    result = analysed(text.encode(encoding), header and f"text/xml; charset={header}")
     assert (result.title, observed(result)) == ("Привет", {("urn:я", "xml", "usesAsRoot")})
 
 
 @pytest.mark.parametrize("content_type", ["text/html", "text/plain", "application/octet-stream", None])
 def test_xml_is_known_by_its_content(content_type):
-    result = reading('<catalog xmlns="urn:a"><p/></catalog>', content_type)
+    result = analysed('<catalog xmlns="urn:a"><p/></catalog>', content_type)
     assert (result.kind, result.well_formed) == ("xml", True)
 
 
 def test_an_error_page_in_place_of_a_feed_is_html():
-    result = reading("<html><title>Oops</title><br></html>", "text/xml", url="http://example.org/feed.xml")
+    result = analysed("<html><title>Oops</title><br></html>", "text/xml", url="http://example.org/feed.xml")
     assert (result.kind, result.title, result.well_formed) == ("html", "Oops", False)

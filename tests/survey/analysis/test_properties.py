@@ -4,7 +4,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.readings import observed, reading, terms
+from tests.support.analyses import analysed, observed, terms
 
 NAMESPACES = ["urn:a", "http://b.org/é#", "http://c.org/?x=1&y=2"]
 SAMPLES = [
@@ -57,7 +57,7 @@ def written(root, flaw, prefixes, quote, equals, encoding, order):
 
     declared = [(f"xmlns:{prefixes[n]}", uri.replace("&", "&amp;")) for n, uri in enumerate(NAMESPACES)]
     text = f'<?xml version="1.0" encoding="{encoding}"?>{markup(root, declared)}'
-    return reading(text.encode(encoding, "xmlcharrefreplace"))
+    return analysed(text.encode(encoding, "xmlcharrefreplace"))
 
 
 @given(elements, styles, st.sampled_from(["", " & "]))
@@ -76,7 +76,7 @@ def test_no_mutation_raises_or_gives_text_that_cannot_be_stored(sample, random, 
     for _ in range(random.randint(1, 4)):
         at = random.randrange(len(data) + 1)
         data[at : at + random.choice([0, 1, 20])] = random.choice([*SPLICES, b"", random.randbytes(2)])
-    result = reading(bytes(data), random.choice([None, "text/html", "text/xml"]), cut=cut)
+    result = analysed(bytes(data), random.choice([None, "text/html", "text/xml"]), cut=cut)
     msgspec.json.encode(result)
     as_xml = [row.namespace for row in result.observations if row.syntax in ("xml", "tag", "text")]
     assert len(as_xml) == len(set(as_xml))

@@ -8,8 +8,8 @@ import brotli
 import pytest
 
 from survey.analysis import body, response
-from survey.analysis.body import WrongEncoding, decode, inflate, worth_reading
-from tests.support.readings import URL, capture, links, observed, page, reading, terms
+from survey.analysis.http.body import WrongEncoding, decode, inflate, worth_reading
+from tests.support.analyses import URL, analysed, capture, links, observed, page, terms
 
 FEED = (
     b'<rss xmlns:i="urn:i"><channel><title>T</title><i:a/><link>http://example.org/1</link></channel></rss>'
@@ -29,7 +29,7 @@ NOISE = random.Random(1).randbytes(40_000)
     ],
 )
 def test_an_error_status_is_an_outcome_and_its_page_is_not_analysed(status, outcome):
-    result = reading(FEED, status=status, server="nginx")
+    result = analysed(FEED, status=status, server="nginx")
     assert (result.outcome, result.http_status, result.server) == (outcome, status, "nginx")
     assert result.detail.startswith(f"HTTP {status} ")
     assert not (result.observations or result.links or result.challenged)
@@ -40,13 +40,13 @@ def test_an_error_status_is_an_outcome_and_its_page_is_not_analysed(status, outc
     [("../b#c", "/b"), ("/café".encode().decode("latin-1"), "/caf%C3%A9"), ("/caf\xe9", "/caf%E9")],
 )
 def test_a_redirect_is_resolved_whatever_its_bytes(location, target):
-    result = reading(status=301, location=location)
+    result = analysed(status=301, location=location)
     assert (result.outcome, result.redirects_to) == ("redirected", f"http://example.org{target}")
 
 
 @pytest.mark.parametrize("location", [None, "", "http://[", "ftp://example.org/", "javascript:x"])
 def test_a_bad_location_is_a_failure(location):
-    result = reading(status=302, location=location)
+    result = analysed(status=302, location=location)
     assert result.outcome == "failed"
     assert "Location" in result.detail
 
@@ -127,8 +127,8 @@ def test_robots_directives_are_obeyed(directives, indexable, followed):
     ],
 )
 def test_compression_changes_nothing(coding, compress):
-    result = reading(compress(FEED), content_encoding=coding)
-    assert result == reading(FEED)
+    result = analysed(compress(FEED), content_encoding=coding)
+    assert result == analysed(FEED)
     assert (result.bytes, result.digest) == (len(FEED), hashlib.sha256(FEED).hexdigest())
     start, whole = inflate(capture(compress(b"<a>" * 100_000), content_encoding=coding), 300)
     assert (start, whole) == (b"<a>" * 100, False)
@@ -138,7 +138,7 @@ def test_compression_changes_nothing(coding, compress):
 def test_a_wrong_content_encoding_is_named(coding):
     with pytest.raises(WrongEncoding):
         decode(capture(FEED, content_encoding=coding))
-    result = reading(FEED, content_encoding=coding)
+    result = analysed(FEED, content_encoding=coding)
     assert result.outcome == "failed"
     assert coding in result.detail
 
@@ -167,12 +167,12 @@ def test_what_may_be_markup_is_worth_reading(data):
     ],
 )
 def test_other_text_is_not_markup(text, content_type):
-    assert reading(text, content_type).outcome == "not_markup"
+    assert analysed(text, content_type).outcome == "not_markup"
 
 
 @pytest.mark.parametrize("length", range(FEED.index(b"<link>"), len(FEED), 7))
 def test_a_cut_document_is_analysed_and_never_called_ill_formed(length):
-    result = reading(FEED[:length], cut="time")
+    result = analysed(FEED[:length], cut="time")
     assert (result.outcome, result.well_formed, result.xml_error) == ("truncated", None, None)
     assert observed(result) == {("urn:i", "tag", "quotes")}
     assert terms(result) == {("urn:i", "a", "element"): 1}
@@ -180,7 +180,7 @@ def test_a_cut_document_is_analysed_and_never_called_ill_formed(length):
 
 
 def test_compressed_data_that_ends_early_is_a_cut_document():
-    assert reading(gzip.compress(FEED)[:-12], content_encoding="gzip").outcome == "truncated"
+    assert analysed(gzip.compress(FEED)[:-12], content_encoding="gzip").outcome == "truncated"
 
 
 def test_a_fault_in_the_analysis_fails_only_that_document(monkeypatch):
@@ -193,4 +193,4 @@ def test_a_fault_in_the_analysis_fails_only_that_document(monkeypatch):
 def test_threads_get_the_same_readings():
     bodies = [FEED, FEED[:-3], b'<html xmlns:o="urn:o"><o:p><a href=b>'] * 50
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(reading, bodies)) == [reading(data) for data in bodies]
+        assert list(pool.map(analysed, bodies)) == [analysed(data) for data in bodies]

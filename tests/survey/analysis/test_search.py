@@ -8,7 +8,7 @@ HARDENED = """
 import ctypes, sys
 if sys.platform != "linux" or ctypes.CDLL(None).prctl(65, 1, 0, 0, 0):
     sys.exit(77)
-from survey.analysis.search import sweep
+from survey.analysis.markup.search import sweep
 print(sweep(rb"<b>").sub(b"<i>", b"a<b>c").decode())
 """
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from survey.analysis.files import capture_of
+from survey.analysis.http.files import capture_of
 from survey.analysis.response import read
 from survey.catalog.entries import folded
 from survey.catalog.files import shipped_catalog

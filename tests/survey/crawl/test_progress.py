@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from survey.crawl.progress.run_progress import progress_of
 from survey.crawl.progress.running import is_running, running
-from survey.crawl.progress.standing import standing_of
 from survey.crawl.progress.tallies import SiteProgress, Tally, marking
 from tests.support.crawling import start
 
@@ -19,8 +19,8 @@ def save(work, name, seconds_left=0, **sites):
 
 
 def test_before_the_crawl_every_seed_is_waiting(work):
-    standing = standing_of(work)
-    assert (standing.stage, standing.states, standing.completed) == ("starting", {"waiting": 3}, 0)
+    progress = progress_of(work)
+    assert (progress.stage, progress.states, progress.completed) == ("starting", {"waiting": 3}, 0)
 
 
 def test_passes_and_shards_add_up_and_the_slowest_shard_gives_the_time_left(work):
@@ -30,20 +30,20 @@ def test_passes_and_shards_add_up_and_the_slowest_shard_gives_the_time_left(work
     save(work, "0002-settle-0", 900, a=("running", 1, 0), b=("running", 1, 0))
     save(work, "0004-crawl-0", 100, a=("done", 2, 1))
     save(work, "0004-crawl-1", 40, b=("running", 4, 2))
-    standing = standing_of(work)
-    assert [(name[0], site.state, site.pages) for name, site in standing.by_interest()] == [
+    progress = progress_of(work)
+    assert [(name[0], site.state, site.pages) for name, site in progress.by_interest()] == [
         ("b", "running", 5),
         ("c", "waiting", 0),
         ("a", "done", 3),
     ]
-    assert (standing.stage, standing.pages, standing.errors) == ("crawl", 8, 3)
-    assert (standing.completed, standing.seconds_left) == (0.5, 100)
+    assert (progress.stage, progress.pages, progress.errors) == ("crawl", 8, 3)
+    assert (progress.completed, progress.seconds_left) == (0.5, 100)
 
 
 def test_a_site_that_is_tried_again_starts_afresh(work):
     save(work, "0002-crawl-0", a=("done", 1, 1))
     marking("settle", ["a.localhost"], "waiting").save(work.progress / "0003-waiting.json")
-    assert standing_of(work).sites["a.localhost"] == SiteProgress("waiting", 0, 0)
+    assert progress_of(work).sites["a.localhost"] == SiteProgress("waiting", 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -52,12 +52,12 @@ def test_a_site_that_is_tried_again_starts_afresh(work):
 )
 def test_time_left_is_rounded_up(work, seconds, words):
     save(work, "0002-crawl-0", seconds)
-    assert standing_of(work).time_left == words
+    assert progress_of(work).time_left == words
 
 
-def test_a_run_that_was_sealed_meanwhile_has_no_standing(work):
+def test_a_run_that_was_sealed_meanwhile_has_no_progress(work):
     work.remove()
-    assert standing_of(work) is None
+    assert progress_of(work) is None
     assert not is_running(work)
 
 

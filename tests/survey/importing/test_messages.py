@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from survey.analysis.body import decode
+from survey.analysis.http.body import decode
 from survey.importing.messages import capture_of
 from survey.importing.warc import Record
 from tests.support.runs import WHEN

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from warcio.cli import main as warcio
 
-from survey.analysis.body import decode
+from survey.analysis.http.body import decode
 from survey.errors import SurveyError
 from survey.importing import run as importing
 from survey.importing.run import import_run

@@ -4,12 +4,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from survey.analysis.namespaces import RDDL, RDF, XLINK
+from survey.analysis.markup.namespaces import RDDL, RDF, XLINK
 from survey.catalog import rddl
-from survey.catalog.findings import NewsItem, Reference, load_findings
+from survey.catalog.lookups import NewsItem, Reference, load_lookups
 from survey.lookup import fetching, look_up
 from survey.settings import Settings
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 from tests.support.web import LOOPBACK, in_turn, redirect, reply, robots
 
 QUICK = Settings(delay=0, network=LOOPBACK, timeout=2)
@@ -46,10 +46,10 @@ ATOM = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="http://news.exampl
 
 def survey_of(folder, *namespaces):
     """A run in which each namespace is on one site more than the next."""
-    readings = {
+    analyses = {
         f"http://s{count}.example/": having(*namespaces[:count]) for count in range(1, len(namespaces) + 1)
     }
-    seal_readings(folder, "2027-01", readings)
+    seal_analyses(folder, "2027-01", analyses)
 
 
 def follow(folder, *feeds):
@@ -101,7 +101,7 @@ def test_each_kind_of_namespace_document_is_described(folder, web):
     assert (tea.kind, tea.title, pdf.kind, pdf.url) == ("ontology", "Tea", "other", f"{site.url}/pdf")
     assert (secret.failed, secret.url, secret.title) == (False, None, None)
     assert gone.outcome == "missing"
-    assert load_findings(folder) == found
+    assert load_lookups(folder) == found
 
 
 def test_news_is_read_from_rss_and_atom(folder, web):
@@ -138,8 +138,8 @@ def test_a_namespace_uri_gets_no_seeds_trust_and_stays_within_the_network(folder
     monkeypatch.setattr(fetching, "fetch_each", fetch)
     site = web.site("127.0.0.1", {"*": PAGE})
     survey_of(folder, f"{site.url}/ns")
-    [finding] = look_up(folder, Settings(delay=0, network=("127.9.0.0/16",))).namespaces.values()
-    assert finding.outcome == "outside_network"
+    [lookup] = look_up(folder, Settings(delay=0, network=("127.9.0.0/16",))).namespaces.values()
+    assert lookup.outcome == "outside_network"
     assert web.log == []
     assert fetch.call_args.kwargs == {"trusted": False}
 
@@ -147,8 +147,8 @@ def test_a_namespace_uri_gets_no_seeds_trust_and_stays_within_the_network(folder
 def test_a_failure_keeps_what_was_read_before_but_a_removal_does_not(folder, web):
     site = web.site("ns", {"/ns": in_turn(PAGE, reply(status=403), reply(status=410))})
     survey_of(folder, f"{site.url}/ns")
-    findings = [look_up(folder, QUICK).namespaces[f"{site.url}/ns"] for _ in range(3)]
-    assert [(it.failed, it.title) for it in findings] == [(False, "Wines"), (True, "Wines"), (True, None)]
+    lookups = [look_up(folder, QUICK).namespaces[f"{site.url}/ns"] for _ in range(3)]
+    assert [(it.failed, it.title) for it in lookups] == [(False, "Wines"), (True, "Wines"), (True, None)]
 
 
 def test_a_damaged_file_of_findings_is_replaced(folder, web):
@@ -156,4 +156,4 @@ def test_a_damaged_file_of_findings_is_replaced(folder, web):
     survey_of(folder, f"{site.url}/ns")
     (folder.root / "lookup.json").write_text('{"namespaces": [')
     look_up(folder, QUICK)
-    assert load_findings(folder).namespaces[f"{site.url}/ns"].title == "Wines"
+    assert load_lookups(folder).namespaces[f"{site.url}/ns"].title == "Wines"

@@ -11,7 +11,7 @@ from reports.publish import publish
 from survey.store.snapshots import FORMAT_VERSION, TABLES
 from survey.trends.history import derive
 from tests.support.command import sql
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 KEPT = Path(__file__).with_name("formats")  # a real snapshot of each format, never to be made again
 DUCKDB_1 = Path(sys.prefix, "duckdb-1")
@@ -19,7 +19,7 @@ DUCKDB_1 = Path(sys.prefix, "duckdb-1")
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_snapshot_of_every_format_opens_beside_a_new_one(folder, version):
-    seal_readings(folder, "2027-02", {"http://new.localhost/": having("urn:new")})
+    seal_analyses(folder, "2027-02", {"http://new.localhost/": having("urn:new")})
     folder.snapshot("2027-01").write_bytes(gzip.decompress((KEPT / f"{version}.duckdb.gz").read_bytes()))
     assert "February 2027" in publish(folder).read_text("utf-8")
     counts = ", ".join(f"(SELECT count(*) FROM {table} WHERE run = '2027-01') AS {table}" for table in TABLES)
@@ -41,7 +41,7 @@ def test_a_snapshot_of_every_format_opens_beside_a_new_one(folder, version):
 
 @pytest.mark.skipif(not DUCKDB_1.is_dir(), reason="`make test` installs DuckDB 1.x beside the current one")
 def test_duckdb_1_opens_a_snapshot_and_the_history(folder):
-    seal_readings(folder, "2027-01", {"http://a/": having("urn:a")})
+    seal_analyses(folder, "2027-01", {"http://a/": having("urn:a")})
     derive(folder)
     script = """
 import duckdb, sys
@@ -58,13 +58,13 @@ for path, query in zip(sys.argv[1:], queries):
 
 
 def test_a_client_that_holds_a_snapshot_and_the_history_for_writing_blocks_nothing(folder):
-    seal_readings(folder, "2027-01", {"http://a/": having("urn:a")}).chmod(0o644)
+    seal_analyses(folder, "2027-01", {"http://a/": having("urn:a")}).chmod(0o644)
     derive(folder)
     script = "import duckdb, sys; held = [duckdb.connect(path) for path in sys.argv[1:]]; print(); input()"
     command = [sys.executable, "-uc", script, folder.snapshot("2027-01"), folder.history]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
         client.stdout.readline()
         assert sql(folder, "SELECT sites FROM adoption, runs") == [{"sites": 1}]
-        seal_readings(folder, "2027-02", {"http://a/": having("urn:a")})
+        seal_analyses(folder, "2027-02", {"http://a/": having("urn:a")})
         assert "February 2027" in publish(folder).read_text("utf-8")
         client.communicate(b"\n")

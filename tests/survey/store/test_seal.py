@@ -2,10 +2,10 @@ import duckdb
 import pytest
 
 from survey.errors import SurveyError
-from survey.records import Document, Link, Reading, Site, Statement, Term
+from survey.records import Analysis, Document, Link, Site, Statement, Term
 from survey.store.folder import DataFolder
 from survey.store.snapshots import attach_all, connect
-from tests.support.runs import having, seal_documents, seal_readings
+from tests.support.runs import having, seal_analyses, seal_documents
 
 
 def rows(snapshot, query):
@@ -18,7 +18,7 @@ def link(target, kind="page"):
 
 
 def test_a_snapshot_is_read_only_and_every_column_has_a_comment(folder):
-    snapshot = seal_readings(folder, "2027-01", {"http://a/": having("urn:a")})
+    snapshot = seal_analyses(folder, "2027-01", {"http://a/": having("urn:a")})
     assert snapshot.stat().st_mode & 0o222 == 0
     assert list(snapshot.parent.iterdir()) == [snapshot]
     assert (
@@ -30,7 +30,7 @@ def test_a_snapshot_is_read_only_and_every_column_has_a_comment(folder):
 
 def test_the_same_bytes_count_once_for_each_site(folder):
     page = having("urn:a", digest="d", terms=(Term("urn:a", "xml", "t", "element", 2),))
-    snapshot = seal_readings(folder, "2027-01", {"http://a/z": page, "http://a/b": page, "http://b/": page})
+    snapshot = seal_analyses(folder, "2027-01", {"http://a/z": page, "http://a/b": page, "http://b/": page})
     assert rows(snapshot, "SELECT url, outcome, detail FROM documents") == [
         ("http://a/b", "duplicate", "same bytes as http://a/z"),
         ("http://a/z", "analysed", None),
@@ -41,13 +41,13 @@ def test_the_same_bytes_count_once_for_each_site(folder):
 
 def test_noindex_reaches_linked_metadata_through_redirects(folder):
     links = (link("http://a/lom", "metadata"), link("http://a/page"), link("http://a/never-fetched"))
-    readings = {
+    analyses = {
         "http://a/": having(indexable=False, links=links),
-        "http://a/lom": Reading("redirected", redirects_to="http://a/lom.xml"),
+        "http://a/lom": Analysis("redirected", redirects_to="http://a/lom.xml"),
         "http://a/lom.xml": having("urn:lom"),
         "http://a/page": having(),
     }
-    snapshot = seal_readings(folder, "2027-01", readings)
+    snapshot = seal_analyses(folder, "2027-01", analyses)
     assert rows(snapshot, "SELECT url FROM documents WHERE indexable") == [("http://a/page",)]
     assert rows(snapshot, "SELECT target FROM links") == [("http://a/lom",), ("http://a/page",)]
 
@@ -67,14 +67,14 @@ def test_noindex_reaches_linked_metadata_through_redirects(folder):
     ],
 )
 def test_a_sites_status_follows_from_its_documents(folder, outcomes, status):
-    readings = {f"http://a/{n}": Reading(outcome) for n, outcome in enumerate(outcomes.split())}
-    snapshot = seal_readings(folder, "2027-01", readings, sites=[Site("a", ("http://a/",))])
+    analyses = {f"http://a/{n}": Analysis(outcome) for n, outcome in enumerate(outcomes.split())}
+    snapshot = seal_analyses(folder, "2027-01", analyses, sites=[Site("a", ("http://a/",))])
     assert rows(snapshot, "SELECT status, detail IS NULL FROM sites") == [(status, status == "measured")]
 
 
 def test_only_a_sites_last_round_counts(folder):
     documents = [
-        Document("a", "http://a/", 0, "root", Reading("failed")),
+        Document("a", "http://a/", 0, "root", Analysis("failed")),
         Document("a", "http://a/", 0, "root", having(), round=1),
     ]
     snapshot = seal_documents(folder, "2027-01", documents, [Site("a", ("http://a/",), round=1)])
@@ -83,20 +83,20 @@ def test_only_a_sites_last_round_counts(folder):
 
 def test_a_very_long_line_and_a_nul_are_stored(folder):
     statement = Statement("urn:s", "urn:p", "\0" + "x" * 40_000_000, "literal")
-    snapshot = seal_readings(folder, "2027-01", {"http://a/": having(statements=(statement,))})
+    snapshot = seal_analyses(folder, "2027-01", {"http://a/": having(statements=(statement,))})
     assert rows(snapshot, "SELECT length(object) FROM statements") == [(40_000_001,)]
 
 
 def test_a_damaged_snapshot_is_named(folder):
-    seal_readings(folder, "2027-01", {"http://a/": having()})
+    seal_analyses(folder, "2027-01", {"http://a/": having()})
     folder.snapshot("2027-02").write_bytes(b"not a database" * 1000)
     with pytest.raises(SurveyError, match=r"2027-02\.duckdb cannot be read"):
         attach_all(connect(), folder, folder.sealed_runs())
 
 
 def test_a_folder_may_have_any_name_but_one_with_a_question_mark(tmp_path):
-    seal_readings(DataFolder(tmp_path / "it's a"), "2027-01", {"http://neighbour/": having()})
-    snapshot = seal_readings(DataFolder(tmp_path / "it's [a]"), "2027-01", {"http://a/": having()})
+    seal_analyses(DataFolder(tmp_path / "it's a"), "2027-01", {"http://neighbour/": having()})
+    snapshot = seal_analyses(DataFolder(tmp_path / "it's [a]"), "2027-01", {"http://a/": having()})
     assert rows(snapshot, "SELECT url FROM documents") == [("http://a/",)]
     with pytest.raises(SurveyError, match=r"with a \? in it"), DataFolder(tmp_path / "a?").locked():
         pass

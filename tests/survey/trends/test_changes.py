@@ -8,26 +8,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from survey.records import Reading
+from survey.records import Analysis
 from survey.store.folder import DataFolder
 from survey.store.snapshots import connect
 from tests.support.histories import FAILED, derived, homes
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 GAINS, LOSSES = ("adopted", "newly_seen", "joined"), ("dropped", "not_seen", "departed")
 
 
 def random_web(chance):
-    readings = {}
+    analyses = {}
     for site in chance.sample(range(30), 26):
         for page in chance.sample(range(6), 4):
             mine = [f"urn:v{n}" for n in range(5) if chance.random() < 0.05 * (n + 1)]
-            elsewhere = Reading("redirected", redirects_to=f"http://site{site}.org/{chance.randrange(6)}")
-            readings[f"http://site{site}.org/{page}"] = chance.choices(
-                [having(*mine), having(*mine, digest=str(mine)), FAILED, Reading("missing"), elsewhere],
+            elsewhere = Analysis("redirected", redirects_to=f"http://site{site}.org/{chance.randrange(6)}")
+            analyses[f"http://site{site}.org/{page}"] = chance.choices(
+                [having(*mine), having(*mine, digest=str(mine)), FAILED, Analysis("missing"), elsewhere],
                 [9, 4, 1, 1, 1],
             )[0]
-    return readings
+    return analyses
 
 
 @settings(max_examples=2)
@@ -36,8 +36,8 @@ def test_random_histories_reconcile_swap_and_agree_with_scipy(chance):
     first, second = random_web(chance), random_web(chance)
     with TemporaryDirectory() as root:
         folder = DataFolder(Path(root))
-        for run, readings in [("2027-01", first), ("2027-02", second), ("2027-03", first)]:
-            seal_readings(folder, run, readings)
+        for run, analyses in [("2027-01", first), ("2027-02", second), ("2027-03", first)]:
+            seal_analyses(folder, run, analyses)
         changes = derived(folder, "FROM changes ORDER BY run, vocabulary")
         yearly = derived(folder, "FROM yearly_changes")
         adoption = derived(folder, "FROM adoption")
@@ -73,8 +73,8 @@ def test_the_statistics_agree_with_scipy_at_the_extremes():
 
 def test_holm_corrects_among_the_vocabularies_with_six_movers(folder):
     adopters = {"urn:five": 5, "urn:six": 6, "urn:six-too": 6, "urn:ten": 10}
-    seal_readings(folder, "2027-01", homes(20, lambda n: []))
-    seal_readings(folder, "2027-02", homes(20, lambda n: [uri for uri in adopters if n < adopters[uri]]))
+    seal_analyses(folder, "2027-01", homes(20, lambda n: []))
+    seal_analyses(folder, "2027-02", homes(20, lambda n: [uri for uri in adopters if n < adopters[uri]]))
     assert {
         row["vocabulary"]: (row["p_adjusted"], row["verdict"]) for row in derived(folder, "FROM changes")
     } == {
@@ -87,8 +87,8 @@ def test_holm_corrects_among_the_vocabularies_with_six_movers(folder):
 
 def test_sites_of_one_domain_that_move_together_count_once(folder):
     blogs = [f"http://blog{n}.example.org/" for n in range(12)]
-    seal_readings(folder, "2027-01", dict.fromkeys(blogs, having()))
-    seal_readings(folder, "2027-02", dict.fromkeys(blogs, having("urn:v")))
+    seal_analyses(folder, "2027-01", dict.fromkeys(blogs, having()))
+    seal_analyses(folder, "2027-02", dict.fromkeys(blogs, having("urn:v")))
     [row] = derived(folder, "FROM changes")
     assert (row["adopted"], row["change"], row["p_value"], row["verdict"]) == (12, 1, 1, None)
 
@@ -103,7 +103,7 @@ def test_runs_are_compared_with_the_earliest_comparable_run_within_twelve_months
         "2027-02": {"off_site": 0},
     }
     for run, options in runs.items():
-        seal_readings(folder, run, homes(1, lambda n: ["urn:v"]), **options)
+        seal_analyses(folder, run, homes(1, lambda n: ["urn:v"]), **options)
     assert [row["p_value"] for row in derived(folder, "FROM changes ORDER BY run")] == [
         None,
         None,

@@ -9,12 +9,12 @@ from survey.store.folder import DataFolder
 from survey.trends.history import derive, is_current
 from survey.trends.schema import HISTORY_TABLES
 from tests.support.histories import derived, homes
-from tests.support.runs import seal_readings
+from tests.support.runs import seal_analyses
 
 
 def seal_month(folder, month, adopters):
-    readings = homes(8, lambda n: [f"urn:month{month}", *["urn:v"] * (n < adopters)])
-    seal_readings(folder, f"2027-{month:02}", readings)
+    analyses = homes(8, lambda n: [f"urn:month{month}", *["urn:v"] * (n < adopters)])
+    seal_analyses(folder, f"2027-{month:02}", analyses)
 
 
 def replace(folder):
@@ -56,7 +56,7 @@ def test_a_copied_folder_is_current_until_a_snapshot_changes_by_one_letter(folde
     copy = DataFolder(shutil.copytree(folder.root, tmp_path / "copy", copy_function=shutil.copyfile))
     assert is_current(copy)
     copy.snapshot("2027-01").unlink()
-    seal_readings(copy, "2027-01", homes(8, lambda n: ["urn:month1", *["urn:w"] * (n < 1)]))
+    seal_analyses(copy, "2027-01", homes(8, lambda n: ["urn:month1", *["urn:w"] * (n < 1)]))
     assert copy.snapshot("2027-01").stat().st_size == folder.snapshot("2027-01").stat().st_size
     assert not is_current(copy)
 

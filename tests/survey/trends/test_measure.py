@@ -1,9 +1,9 @@
 import pytest
 
-from survey.records import Observation, Reading, Term
+from survey.records import Analysis, Observation, Term
 from survey.store.folder import DataFolder
 from tests.support.histories import ATOM, DC, derived
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 XHTML = "http://www.w3.org/1999/xhtml"
 SPELLINGS = (ATOM, "https://www.w3.org/2005/Atom/")
@@ -12,7 +12,7 @@ SPELLINGS = (ATOM, "https://www.w3.org/2005/Atom/")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("data"))
-    soup = Reading(
+    soup = Analysis(
         "analysed",
         kind="html",
         well_formed=False,
@@ -22,7 +22,7 @@ def folder(tmp_path_factory):
     )
     links = tuple(Term(namespace, "xml", "link", "element", 2) for namespace in SPELLINGS)
     creator = (Term(DC, "tag", "creator", "element", 1),)
-    readings = {
+    analyses = {
         "http://a.org/": soup,
         "http://a.org/feed": having(
             *SPELLINGS, terms=links, kind="rss", well_formed=True, stylesheet_type="xslt"
@@ -35,9 +35,9 @@ def folder(tmp_path_factory):
         ),
         "http://tutorial.org/data": having("http://schema.org/", syntax="json-ld", kind="html"),
         "http://partial.org/feed": having(ATOM, relation="usesAsRoot", kind="atom", well_formed=True),
-        "http://partial.org/late": Reading("out_of_time"),
+        "http://partial.org/late": Analysis("out_of_time"),
     }
-    seal_readings(folder, "2027-01", readings)
+    seal_analyses(folder, "2027-01", analyses)
     return folder
 
 

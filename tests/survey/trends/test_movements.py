@@ -2,10 +2,10 @@
 
 import pytest
 
-from survey.records import Reading
+from survey.records import Analysis
 from survey.store.folder import DataFolder
 from tests.support.histories import FAILED, derived
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 V = "urn:v"
 GAINS = {"departed": "joined", "dropped": "adopted", "not_seen": "newly_seen"}
@@ -13,18 +13,18 @@ FEED = {"feed": having(V)}
 
 
 def to(path):
-    return Reading("redirected", redirects_to=path)
+    return Analysis("redirected", redirects_to=path)
 
 
 # The documents when the site has the vocabulary, those when it has not, and the loss.
 CASES = {
     "read-without-it": (FEED, {"feed": having()}, "dropped"),
     "only-mentioned": (FEED, {"feed": having(V, syntax="text", relation="quotes")}, "dropped"),
-    "missing": (FEED, {"feed": Reading("missing")}, "dropped"),
-    "no-longer-markup": (FEED, {"feed": Reading("not_markup")}, "dropped"),
+    "missing": (FEED, {"feed": Analysis("missing")}, "dropped"),
+    "no-longer-markup": (FEED, {"feed": Analysis("not_markup")}, "dropped"),
     "not-requested": (FEED, {}, "not_seen"),
     **{
-        outcome.replace("_", "-"): (FEED, {"feed": Reading(outcome)}, "departed")
+        outcome.replace("_", "-"): (FEED, {"feed": Analysis(outcome)}, "departed")
         for outcome in (
             "failed",
             "refused",
@@ -46,7 +46,7 @@ CASES = {
     "now-a-copy": (FEED, {"a": having(digest="1"), "feed": having(digest="1")}, "dropped"),
     "now-a-copy-cut-short": (
         FEED,
-        dict.fromkeys(["a", "feed"], Reading("truncated", digest="1")),
+        dict.fromkeys(["a", "feed"], Analysis("truncated", digest="1")),
         "departed",
     ),
     "its-copy-was-read": (dict.fromkeys(["feed", "a"], having(V, digest="1")), {"a": having()}, "dropped"),
@@ -60,20 +60,20 @@ CASES = {
 
 
 def web(side):
-    readings = {}
+    analyses = {}
     for name, case in CASES.items():
         home = f"http://{name}.org/"
-        readings |= {f"{home}page{n}": having() for n in range(4)}  # so that one failure leaves it measured
-        for path, reading in case[side].items():
-            readings[home + path] = to(home + reading.redirects_to) if reading.redirects_to else reading
-    return readings
+        analyses |= {f"{home}page{n}": having() for n in range(4)}  # so that one failure leaves it measured
+        for path, analysis in case[side].items():
+            analyses[home + path] = to(home + analysis.redirects_to) if analysis.redirects_to else analysis
+    return analyses
 
 
 @pytest.fixture(scope="module")
 def movements(tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("data"))
     for run, side in [("2027-01", 0), ("2027-02", 1), ("2027-03", 0)]:
-        seal_readings(folder, run, web(side))
+        seal_analyses(folder, run, web(side))
     return {(row["run"], row["site"].removesuffix(".org")): row for row in derived(folder, "FROM movements")}
 
 
@@ -114,8 +114,8 @@ def test_the_platform_is_the_generator_without_its_version(folder):
         "11ty": "11ty",
     }
     after = {f"http://site{n}.org/": having(V, generator=text) for n, text in enumerate(generators)}
-    seal_readings(folder, "2027-01", dict.fromkeys(after, having()))
-    seal_readings(folder, "2027-02", after)
+    seal_analyses(folder, "2027-01", dict.fromkeys(after, having()))
+    seal_analyses(folder, "2027-02", after)
     assert [row["platform"] for row in derived(folder, "FROM movements ORDER BY site")] == [
         *generators.values()
     ]

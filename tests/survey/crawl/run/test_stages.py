@@ -106,9 +106,9 @@ def tangled_web(web):
             f"/{chance.choice('abcdx')}/{chance.randrange(30)}{chance.choice(['', '', '.xml'])}"
             for _ in range(20)
         ]
-        abroad = chance.choice(sites).url + paths[0]
-        ordinary = page(*paths, abroad, head=feed_link(f"{feeds.url}/{chance.randrange(5)}"))
-        odd = [redirect(paths[1]), redirect(abroad), reply("", 404), page("/same"), by_path(request)]
+        external = chance.choice(sites).url + paths[0]
+        ordinary = page(*paths, external, head=feed_link(f"{feeds.url}/{chance.randrange(5)}"))
+        odd = [redirect(paths[1]), redirect(external), reply("", 404), page("/same"), by_path(request)]
         return ordinary if request.target == "/" else chance.choice([ordinary] * 8 + odd)
 
     for site in sites:

@@ -7,7 +7,7 @@ from rdflib import RDF, RDFS, Graph, Literal, Namespace, URIRef
 
 from survey.export.rdf.descriptions import export_rdf
 from survey.export.rdf.iris import STAND_IN, name_iri
-from survey.records import Document, Observation, Reading, Resource
+from survey.records import Analysis, Document, Observation, Resource
 from survey.store.folder import DataFolder
 from tests.support.runs import WHEN, having, seal_documents
 
@@ -36,7 +36,7 @@ INVALID = [
 @pytest.fixture(scope="module")
 def graphs(tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("rdf"))
-    schema = Reading(
+    schema = Analysis(
         "analysed",
         well_formed=True,
         observations=(
@@ -46,7 +46,7 @@ def graphs(tmp_path_factory):
         ),
         resources=(Resource("urn:target", "isSchemaFor"),),
     )
-    readings = [
+    analyses = [
         ("a.test", "http://a.test/a.xsd", schema),
         ("b.test", "http://a.test/a.xsd", schema),
         ("a.test", "http://[::1]/a|b?c[]=%", having(*VALID, *INVALID, well_formed=False)),
@@ -55,7 +55,9 @@ def graphs(tmp_path_factory):
         ("a.test", "http://a.test/private", having("urn:private", indexable=False)),
         ("b.test", "http://a.test/private", having("urn:private")),
     ]
-    documents = [Document(site, url, 0, "page", reading, fetched_at=WHEN) for site, url, reading in readings]
+    documents = [
+        Document(site, url, 0, "page", analysis, fetched_at=WHEN) for site, url, analysis in analyses
+    ]
     seal_documents(folder, "2027-01", documents)
     paths = [folder.root / f"out.{extension}" for extension in ("rdf", "ttl", "nt")]
     for path in paths:

@@ -4,11 +4,11 @@ import pytest
 
 from survey.errors import SurveyError
 from survey.export.rdf.sparql import answer
+from survey.query.tables import names_in, open_tables
 from survey.records import Statement
 from survey.store.folder import DataFolder
-from survey.store.query import names_in, open_tables
 from tests.support.questions import DOCS, examples, seal_two_months
-from tests.support.runs import having, seal_readings
+from tests.support.runs import having, seal_analyses
 
 MANUAL = (DOCS / "exports.md").read_text("utf-8")
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -24,10 +24,10 @@ def collected(tmp_path_factory):
         Statement("urn:thing", "urn:size", "large", "literal", XSD + "integer"),
         Statement("no iri", "urn:odd", "colour", "literal", language="en_GB"),
     )
-    readings = {
+    analyses = {
         f"http://a.test/{n}": having("urn:a", statements=statements, indexable=n < 2) for n in range(3)
     }
-    seal_readings(folder, "2027-01", readings)
+    seal_analyses(folder, "2027-01", analyses)
     return folder
 
 
@@ -101,7 +101,7 @@ def test_a_run_is_loaded_once_and_again_when_it_is_replaced(folder):
     loads = []
     for namespace in "urn:first", "urn:second":
         folder.set_aside(folder.snapshot("2027-01"))
-        seal_readings(folder, "2027-01", {"http://a.test/": having(namespace)})
+        seal_analyses(folder, "2027-01", {"http://a.test/": having(namespace)})
         for _ in range(2):
             assert ask(folder, "SELECT ?n { ?n a desc:namespace }", loads.append) == [[namespace]]
     assert len(loads) == 2
@@ -109,6 +109,6 @@ def test_a_run_is_loaded_once_and_again_when_it_is_replaced(folder):
 
 
 def test_a_folder_that_cannot_keep_the_store_is_still_queried(folder):
-    seal_readings(folder, "2027-01", {"http://a.test/": having("urn:a")})
+    seal_analyses(folder, "2027-01", {"http://a.test/": having("urn:a")})
     (folder.root / "sparql").touch()
     assert ask(folder, "SELECT ?n { ?n a desc:namespace }") == [["urn:a"]]

@@ -11,7 +11,7 @@ from lxml import etree
 
 from survey.errors import SurveyError
 from survey.export.table.extract import extract, suggest
-from survey.export.table.sources import Source, file_sources
+from survey.export.table.sources import XmlInput, file_sources
 from survey.export.table.stream import growing_tree, stream_rows
 from survey.export.table.xpath import parse_rows
 
@@ -26,7 +26,7 @@ RATES = """<g:Envelope xmlns:g="urn:g" xmlns="urn:rates" v="1"><Cube id="all">
 
 def source(xml, size=7):
     content = xml.encode()
-    return Source("a.xml", (content[start : start + size] for start in range(0, len(content), size)))
+    return XmlInput("a.xml", (content[start : start + size] for start in range(0, len(content), size)))
 
 
 def as_dicts(table):

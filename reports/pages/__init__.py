@@ -1,0 +1,1 @@
+"""What every page is made with: its address, wording, templates and file."""

@@ -1,0 +1,64 @@
+"""The Jinja environment. What it renders is HTML and well-formed XML at once, whatever text it is given."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from reports.charts.colours import colour
+from reports.charts.sparkline import sparkline
+from reports.pages import addresses, wording
+
+# XML 1.0 §2.2 forbids most of these; the marks that override the direction of text could disguise a URL.
+_UNPRINTABLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def is_web_address(text: str | None) -> bool:
+    return bool(text and _WEB_ADDRESS.fullmatch(text))
+
+
+def link(url: str, text: str | None = None) -> Markup:
+    """A link to somewhere on the web; plain text when `url` is anything but http(s)."""
+    if not is_web_address(url):
+        return escape(text or url)
+    return Markup(f'<a href="{escape(url)}" rel="nofollow noreferrer">{escape(text or url)}</a>')
+
+
+@cache
+def environment() -> Environment:
+    jinja = Environment(
+        loader=PackageLoader("reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        optimized=False,  # folding constants costs more than it saves
+    )
+    jinja.filters.update(
+        number=wording.number,
+        percent=wording.percent,
+        points=wording.points,
+        counted=wording.counted,
+        run_title=wording.run_title,
+        shortened=wording.shortened,
+        listed=wording.listed,
+        probability=wording.probability,
+        interval=wording.interval,
+        reason=wording.reason,
+        link=link,
+        colour=colour,
+        sparkline=sparkline,
+    )
+    jinja.tests["web_address"] = is_web_address
+    jinja.globals["addresses"] = addresses
+    return jinja

@@ -1,0 +1,1 @@
+"""The response around a document: its compression, directives and bot challenges."""

@@ -1,0 +1,1 @@
+"""The links of a document: where each leads, and what it leads to."""

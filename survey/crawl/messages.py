@@ -1,0 +1,126 @@
+"""What a shard is told to do, and what it notes in its part besides documents."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from survey.crawl.policy.network import Network
+from survey.crawl.policy.scope import Scope
+from survey.records import FoundBy, Outcome
+from survey.store.parts import notes_in
+
+
+class Pointer(Struct, frozen=True, array_like=True, gc=False):
+    """Where a `Document` is in the run's parts."""
+
+    part: str
+    offset: int
+
+
+class Candidate(Struct, frozen=True, array_like=True, gc=False):
+    """A URL worth requesting, and how it was found."""
+
+    url: str
+    found_by: FoundBy
+    found_on: str | None
+
+
+class Hop(Struct, frozen=True, array_like=True, gc=False):
+    """A URL in a chain of redirects."""
+
+    candidate: Candidate
+    trail: tuple[str, ...] = ()  # the URLs that redirected to it
+
+    @property
+    def url(self) -> str:
+        return self.candidate.url
+
+
+class FetchJob(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Fetch one URL for a site and follow its redirects: the job of the settle and off-site stages."""
+
+    site: str
+    position: int  # among the site's jobs in this stage
+    hop: Hop
+    next_request: str | None = None  # when that is not the URL itself, but a robots.txt on the way to it
+    bare: bool = False  # try http when https can't connect
+    within: Scope | None = None  # a redirect out of it is not followed
+
+
+class SiteJob(Struct, frozen=True, gc=False):
+    """Spend a site's budget: the job of the crawl stage."""
+
+    site: str
+    scope: Scope
+    budget: int
+    settled: tuple[Pointer, ...]  # the documents that its roots led to
+
+
+class HostDelay(Struct, frozen=True, gc=False, tag="Pace"):
+    """A host is about to be asked for the first time, or has asked to be left longer."""
+
+    host: str
+    delay: float
+    retry_at: float  # Unix time
+
+
+class RobotsFile(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
+    """The answer to a request for robots.txt. With neither `redirects_to` nor `outcome`, `text` is obeyed."""
+
+    url: str
+    text: str = ""
+    redirects_to: str | None = None
+    outcome: Outcome | None = None  # of every URL that it governs
+    detail: str = ""
+    connected: bool = True
+
+
+class FetchReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
+    site: str
+    position: int
+    documents: dict[str, Pointer]  # by URL, in the order of the redirects
+    arrived: bool = False  # the last of them was analysed
+    onward: FetchJob | None = None  # what is left for the shard of another domain
+
+
+class SiteReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
+    site: str
+    own: tuple[Candidate, ...] = ()  # its feeds and metadata on other hosts, for --off-site
+    outward: tuple[Candidate, ...] = ()  # links to other hosts, for --cross-links and --discover
+    chosen: tuple[str, ...] = ()  # for --cross-links
+
+
+Note = HostDelay | RobotsFile | FetchReport | SiteReport
+
+
+class ShardInput(Struct):
+    """All that one shard needs for one pass."""
+
+    network: Network
+    fetch_jobs: list[FetchJob] = []
+    sites: list[SiteJob] = []
+    delays: list[HostDelay] = []
+    robots: dict[str, RobotsFile] = {}
+    fetched: dict[str, Pointer] = {}  # what earlier passes of this stage requested, by URL
+
+
+def notes_of(part: Path) -> Iterator[Note]:
+    for line in notes_in(part):
+        if line.startswith(b'{"type":"ErrandReport"'):
+            yield _from_format_1(line)
+        else:
+            yield _decode_note(line)
+
+
+_decode_note = msgspec.json.Decoder(Note).decode
+
+
+def _from_format_1(line: bytes) -> FetchReport:
+    """There, a position counted the stage in billions and the job in elevens."""
+    report = msgspec.json.decode(line)
+    report |= {"type": "FetchReport", "position": report["position"] % 10**9 // 11}
+    if job := report.get("onward"):
+        job |= {"position": report["position"], "hop": [job["lead"], job.get("trail", [])]}
+    return msgspec.convert(report, FetchReport)

@@ -1,0 +1,1 @@
+"""The rules of a crawl: scope, network, robots.txt, and time."""

@@ -1,1 +1,0 @@
-"""Asking for one URL, as politeness, robots.txt and `--network` allow."""

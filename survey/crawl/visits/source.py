@@ -1,0 +1,50 @@
+"""What a crawl needs from wherever its captures come from."""
+
+from collections.abc import Container
+from typing import Protocol
+
+from survey.crawl.messages import HostDelay, RobotsFile
+from survey.crawl.policy.robots import Robots
+from survey.records import Analysis, Capture, Outcome
+
+Domains = Container[str] | None  # those that a job may ask; None for any
+DISALLOWED = Analysis("disallowed", "robots.txt disallows it")
+
+
+class NoResponse(Exception):
+    """A request that was not made, or not answered."""
+
+    def __init__(
+        self, outcome: Outcome, detail: str | None, *, connected: bool = True, lasting: bool = True
+    ) -> None:
+        super().__init__(detail)
+        self.analysis = Analysis(outcome, detail)
+        self.connected = connected
+        self.lasting = lasting  # asking again would not help
+
+
+class OtherDomain(Exception):
+    """The next request would be to a domain whose clock another shard may own."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+
+class CaptureSource(Protocol):
+    async def capture(self, url: str, domains: Domains, *, exempt: bool) -> Capture:
+        """Raises NoResponse or OtherDomain. An `exempt` request, for a root, is outside the allowance."""
+
+    async def connects(self, url: str, domains: Domains) -> bool:
+        """Whether the URL's origin answers at all."""
+
+    async def barred(self, url: str) -> Analysis | None:
+        """Why the URL could never be captured, if that is known without a request."""
+
+    def robots(self, url: str) -> Robots | None:
+        """The rules for `url`, if they are known without a request."""
+
+    def delay(self, host: str) -> float:
+        """The seconds between two requests to this host."""
+
+    def recall(self, note: HostDelay | RobotsFile) -> None:
+        """Take in what an earlier pass, or an earlier try at this one, learnt."""

@@ -1,0 +1,15 @@
+"""Which site a place belongs to, when the roots of several arrive there."""
+
+from collections.abc import Iterable
+
+from survey.urls import twin_of
+
+
+def assign_owners(owners: dict[str, str], claims: Iterable[tuple[str, str]]) -> None:
+    """Add to `owners` the places of these (site, place) pairs that have no owner yet.
+
+    The site named for a place has it, else the one named for its `www.` twin, else the first by name.
+    """
+    ranked = sorted((site != place, twin_of(site) != place, site, place) for site, place in claims)
+    for _, _, site, place in ranked:
+        owners.setdefault(place, site)

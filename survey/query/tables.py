@@ -1,0 +1,156 @@
+"""The tables that a user queries: the union of the runs, the history, and a `latest_` view of each."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import duckdb
+
+from survey.errors import SurveyError
+from survey.store.folder import DataFolder
+from survey.store.snapshots import TABLES, attach, attach_history, connect, literal, union_of
+from survey.trends.schema import HISTORY_TABLES
+
+Result = TypeVar("Result")
+
+_OPENERS = 4  # opening years of snapshots is most of a small query's time
+_ALSO_COLUMNS = {"sites", "documents"}  # of the history, whose queries need no snapshot
+_WITHOUT_RUN = ("vocabularies",)
+NAMES = (
+    *TABLES,
+    *HISTORY_TABLES,
+    *(f"latest_{table}" for table in (*TABLES, *HISTORY_TABLES) if table not in _WITHOUT_RUN),
+)
+# With one of these, a query can reach a table without spelling out its name.
+_INDIRECT = re.compile(
+    r"\b(show|query|query_table|information_schema|(duckdb|pragma|pg|sqlite)_\w+|run_\d\w+)\b"
+)
+
+
+def names_in(script: str) -> set[str]:
+    """Every table and view that the SQL may read. Opening no others keeps a small query quick."""
+    text = script.lower()
+    if _INDIRECT.search(text):
+        return set(NAMES)
+    words = set(re.findall(r"\w+", text))
+    if words & _ALSO_COLUMNS:
+        words -= _only_columns(script)
+    # DuckDB suggests the right name for a misspelt one only if that view exists.
+    for table in set(re.findall(r"\b(?:from|join)\s+(\w+)", text)).difference(NAMES):
+        words.update(get_close_matches(table, NAMES, n=1, cutoff=0.8))
+    return words.intersection(NAMES)
+
+
+def _only_columns(script: str) -> set[str]:
+    """Those of `_ALSO_COLUMNS` that DuckDB's parser is sure are not tables here."""
+    with connect() as db:
+        [(tree,)] = db.execute("SELECT lower(json_serialize_sql(?))", [script]).fetchall()
+    # Only plain queries have a tree, and a function such as `histogram` takes a table as if it were a column.
+    if tree.startswith('{"error":true') or '"table_function"' in tree:
+        return set()
+    return {name for name in _ALSO_COLUMNS if f'"table_name":"{name}"' not in tree}
+
+
+@contextmanager
+def open_tables(
+    folder: DataFolder, run: str | None, names: set[str], notify: Callable[[str], None]
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A database with these of `NAMES`, which hold every run or else only `run`."""
+    latest = folder.sealed_run(run)
+    runs = folder.sealed_runs() if run is None and not names.isdisjoint(TABLES) else [latest]
+    with (
+        TemporaryDirectory(prefix="nssurvey-") as scratch,
+        connect(temp_directory=f"{scratch}/spill") as db,
+        _ctrl_c_restored(),
+    ):
+        with ThreadPoolExecutor(_OPENERS) as pool:
+            list(pool.map(lambda each: attach(db.cursor(), folder, each), runs))
+        if any(name.removeprefix("latest_") in HISTORY_TABLES for name in names):
+            attach_history(db, _current_history(folder, Path(scratch), notify))
+        for name in names:
+            table = name.removeprefix("latest_")
+            one_run = table not in _WITHOUT_RUN and (run is not None or name != table)
+            if table in TABLES:
+                query = union_of(table, [latest] if one_run else runs)
+            else:
+                query = f"FROM history.{table}" + (f" WHERE run = '{latest}'" if one_run else "")
+            db.execute(f"CREATE VIEW {name} AS {query}")
+        yield db
+
+
+@contextmanager
+def open_run(folder: DataFolder, run: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """One snapshot's tables."""
+    with open_tables(folder, run, set(TABLES), notify=print) as db:
+        try:
+            yield db
+        except duckdb.IOException as error:
+            raise SurveyError(f"{folder.snapshot(run)} cannot be read: {error}") from error
+
+
+def rows_of(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    """The rows of the last query, as DuckDB makes them."""
+    while rows := interruptible(result, lambda: result.fetchmany(4096)):
+        yield from rows
+
+
+def interruptible(db: duckdb.DuckDBPyConnection, work: Callable[[], Result]) -> Result:
+    """Do it on another thread, since in some queries DuckDB never looks for Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(work).result()
+        except KeyboardInterrupt:
+            db.interrupt()
+            raise
+
+
+def reference(db: duckdb.DuckDBPyConnection, table: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """What a row of the table is, and the name, type and meaning of each column."""
+    where = f"WHERE table_name = {literal(table.removeprefix('latest_'))} AND comment IS NOT NULL"
+    [(summary,)] = db.execute(
+        f"SELECT arg_max(comment, database_name) FROM duckdb_tables() {where}"
+    ).fetchall()
+    columns = db.execute(
+        f"SELECT column_name, data_type, comment FROM duckdb_columns() {where} "
+        "QUALIFY database_name = max(database_name) OVER () ORDER BY column_index"
+    )
+    return summary, columns.fetchall()
+
+
+def _current_history(folder: DataFolder, scratch: Path, notify: Callable[[str], None]) -> Path:
+    """The folder's history if it is right, else a private one: taking the lock could stop a run."""
+    from survey.trends.history import derive, is_current  # loads the catalogue, which most queries do without
+
+    if is_current(folder):
+        return folder.history
+    notify(
+        f"{folder.history} is missing, in use or out of date, so it is derived for this command alone. "
+        "`nssurvey report` derives it for good."
+    )
+    private = DataFolder(scratch)
+    for name in ("snapshots", "catalog.toml"):
+        (scratch / name).symlink_to((folder.root / name).absolute())
+    with suppress(OSError):  # the runs that it has right need not be derived again
+        shutil.copyfile(folder.history, private.history)
+    try:
+        derive(private)
+    except SurveyError as error:
+        raise SurveyError(str(error).replace(str(scratch), str(folder.root))) from error
+    return private.history
+
+
+@contextmanager
+def _ctrl_c_restored() -> Iterator[None]:
+    """Where DuckDB notices Ctrl-C itself, it raises a RuntimeError instead."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
