@@ -1,7 +1,6 @@
 """A synthetic history of valid snapshots, written straight with SQL, for timing reports and queries."""
 
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
@@ -9,8 +8,10 @@ import msgspec
 from survey.analysis import METHOD_VERSION
 from survey.catalog import load_catalog
 from survey.settings import Settings
+from survey.store.database import connect, literal, writing
 from survey.store.folder import DataFolder, replacing
-from survey.store.snapshots import FORMAT_VERSION, connect, literal
+from survey.store.schema import SNAPSHOT
+from survey.store.snapshots import FORMAT_VERSION
 
 FIRST_YEAR = 2024
 # The commonest vocabularies, by prefix. The rest of the catalogue follows, then made-up namespaces.
@@ -40,10 +41,8 @@ def build(folder: DataFolder, runs: int, sites: int, vocabularies: int, pages: i
             "method_version": METHOD_VERSION,
             "settings": literal(msgspec.json.encode(asdict(Settings())).decode()),
         }
-        with replacing(folder.snapshot(run)) as draft, connect() as db:
-            db.execute(f"ATTACH {literal(draft)} AS snapshot (STORAGE_VERSION 'v1.0.0'); USE snapshot")
+        with replacing(folder.snapshot(run)) as draft, connect() as db, writing(db, draft, "snapshot"):
             for name, value in variables.items():
                 db.execute(f"SET VARIABLE {name} = {value}")
-            db.execute(files("survey.store").joinpath("schema.sql").read_text("utf-8"))
+            db.execute(SNAPSHOT.creation_script())
             db.execute(Path(__file__).with_suffix(".sql").read_text("utf-8"))
-            db.execute("CHECKPOINT snapshot; USE memory; DETACH snapshot")

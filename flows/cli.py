@@ -8,6 +8,7 @@ from cyclopts import App, Parameter
 from cyclopts.config import Env
 
 from flows.config import from_file
+from flows.engine.children import leaving
 from flows.terminal.output import notify
 from survey.errors import SurveyError
 
@@ -37,6 +38,7 @@ for order, (name, summary) in enumerate(COMMANDS.items()):
     app.command(f"flows.commands.{module}:command", name=name, help=summary, sort_key=order)
 
 
+@leaving()
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # also under cron's ASCII locale

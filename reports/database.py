@@ -8,25 +8,19 @@ from typing import Any
 import duckdb
 
 from survey.errors import SurveyError
-from survey.processes import cores
+from survey.store.database import bounded
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, attach_history, connect
+from survey.store.snapshots import open_runs
 
 Row = Any  # a named tuple, whose fields are the columns of its query
-
-_BYTES_PER_CORE = 350_000_000
 
 
 @contextmanager
 def opened(folder: DataFolder, runs: Sequence[str] = ()) -> Iterator[duckdb.DuckDBPyConnection]:
     """The history, and the union of these snapshots or else of all, under their tables' plain names."""
     runs = runs or folder.sealed_runs()
-    # DuckDB would keep all that it has read. Held to this, it is as fast, and spills the rest to disk.
-    memory = max(_BYTES_PER_CORE * cores(), *(2 * folder.snapshot(run).stat().st_size for run in runs))
-    with connect(memory_limit=f"{memory}B", temp_directory=str(folder.root / ".spill")) as db:
-        attach_all(db, folder, runs)
-        attach_history(db, folder.history)
-        db.execute("SET search_path = 'memory.main,history.main'")
+    config = bounded(folder.root / ".spill", *map(folder.snapshot, runs))
+    with open_runs(folder, runs, folder.history, **config) as db:
         try:
             yield db
         except duckdb.IOException as error:

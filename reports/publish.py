@@ -12,6 +12,7 @@ from reports.watch import watched
 from survey.catalog import load_catalog
 from survey.catalog.lookups import load_lookups
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import mark_reported
 from survey.trends.history import derive
 
 
@@ -30,4 +31,5 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
         render_directory(db, catalog, load_lookups(folder), latest, writer)
         render_editions(db, folder, writer, names)
     writer.sweep()
+    mark_reported(folder)
     return folder.site / addresses.HOME

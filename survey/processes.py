@@ -5,6 +5,10 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterator
+from concurrent import futures
+from concurrent.futures import Executor
+from contextlib import contextmanager
 
 from survey.errors import SurveyError
 
@@ -21,6 +25,18 @@ def check_workers(workers: int | None) -> None:
 def collect_seldom() -> None:
     """For a process that analyses pages: each makes thousands of short-lived objects, and hardly a cycle."""
     gc.set_threshold(100_000)
+
+
+@contextmanager
+def process_pool(workers: int, remedy: str, start: str | None = None) -> Iterator[Executor]:
+    """`remedy` is what to tell the user when a worker dies."""
+    pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(start), die_with_parent)
+    try:
+        yield pool
+    except futures.BrokenExecutor as error:
+        raise SurveyError(f"A worker process died, perhaps for lack of memory. {remedy}") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def die_with_parent() -> None:

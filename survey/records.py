@@ -95,18 +95,9 @@ class Statement(Struct, frozen=True, gc=False):
     language: str | None = None
 
 
-class Analysis(Struct, frozen=True, omit_defaults=True, gc=False):
-    """All that can be told from one response alone, or why there was none."""
+class Facts(Struct, kw_only=True):
+    """What the content of a document says about it."""
 
-    outcome: Outcome
-    detail: str | None = None
-    http_status: int | None = None
-    challenged: bool = False  # a bot challenge stood in for the document
-    redirects_to: str | None = None
-    media_type: str | None = None
-    server: str | None = None
-    bytes: int | None = None
-    digest: str | None = None
     kind: str | None = None
     encoding: str | None = None
     well_formed: bool | None = None
@@ -120,6 +111,20 @@ class Analysis(Struct, frozen=True, omit_defaults=True, gc=False):
     stylesheet_type: str | None = None
     generator: str | None = None
     indexable: bool = True
+
+
+class Analysis(Facts, frozen=True, omit_defaults=True, gc=False):  # type: ignore[misc]
+    """All that can be told from one response alone, or why there was none."""
+
+    outcome: Outcome
+    detail: str | None = None
+    http_status: int | None = None
+    challenged: bool = False  # a bot challenge stood in for the document
+    redirects_to: str | None = None
+    media_type: str | None = None
+    server: str | None = None
+    bytes: int | None = None
+    digest: str | None = None
     observations: tuple[Observation, ...] = ()
     terms: tuple[Term, ...] = ()
     resources: tuple[Resource, ...] = ()

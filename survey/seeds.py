@@ -100,7 +100,7 @@ def _seeds_in(path: Path) -> Iterator[_Seed]:
     if "\0" in text:
         raise SurveyError(f"{path} is not a text file: unpack it, or save it as CSV in UTF-8.")
     if re.match(r"\s*<(?:[?!]|opml)", text):
-        return _outlines(content.lstrip())
+        return _outlines(text.lstrip())
     lines = [line.strip(" \xa0\u200b\ufeff") for line in re.split(r"\r\n?|\n", text)]
     lines = ["" if line.lstrip().startswith("#") else line for line in lines]
     spreadsheet = path.suffix.lower() in (".csv", ".tsv")
@@ -109,10 +109,10 @@ def _seeds_in(path: Path) -> Iterator[_Seed]:
     return _table(_words(lines), titled=spreadsheet)
 
 
-def _outlines(content: bytes) -> Iterator[_Seed]:
+def _outlines(text: str) -> Iterator[_Seed]:
     """The feeds of an OPML list, each in the group of the folder that holds it."""
     try:
-        opml = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
+        opml = etree.fromstring(text.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise _BadLine(error.lineno, f"this is not well-formed OPML: {error.msg}") from error
     for outline in opml.iter("{*}outline"):

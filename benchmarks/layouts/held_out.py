@@ -1,4 +1,4 @@
-"""The layouts that `survey/crawl/jobs/url_classes.py` is never tuned on. Whoever does so must write new ones."""
+"""The layouts that `survey/crawl/jobs/variety.py` is never tuned on. Whoever does so must write new ones."""
 
 from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, XML, Layout
 

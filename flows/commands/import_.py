@@ -67,9 +67,9 @@ def command(
             )
         notify(_summary(run, imported, seeds))
 
-        from flows.run.reporting import report  # not before, as the workers need none of it
+        from reports.publish import publish  # not before, as the workers need none of it
 
-        notify(f"The report is {report(folder, watch)}")
+        notify(f"The report is {publish(folder, watch)}")
 
 
 def _summary(run: str, imported: Imported, seeds: Path | None) -> str:

@@ -1,8 +1,8 @@
 """`nssurvey lookup`: fetch namespace documents and news feeds, and put them on the directory's pages."""
 
 from flows.options import DATA, Contact, Data, Delay, Network, Timeout, Watch
-from flows.run.reporting import report
 from flows.terminal.output import notify, print_rows
+from reports.publish import publish
 from reports.watch import check_watch_list
 from survey.catalog.lookups import Lookup
 from survey.lookup import NAMESPACES, look_up
@@ -38,7 +38,7 @@ def command(
         print_rows(
             ("url", "outcome", "found"), [(url, it.outcome, _gist(it)) for url, it in results], "table"
         )
-        notify(f"The report is {report(folder, watch)}")
+        notify(f"The report is {publish(folder, watch)}")
 
 
 def _gist(lookup: Lookup) -> str:

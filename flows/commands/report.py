@@ -1,7 +1,7 @@
 """`nssurvey report`: derive the history and render the report from the snapshots."""
 
 from flows.options import DATA, Data, Watch
-from flows.run.reporting import report
+from reports.publish import publish
 from survey.store.folder import DataFolder
 
 
@@ -10,4 +10,4 @@ def command(*, data: Data = DATA, watch: Watch = ()) -> None:
     folder = DataFolder(data)
     folder.sealed_run(None)  # before the lock, which would create a mistyped folder
     with folder.locked():
-        print(report(folder, watch))
+        print(publish(folder, watch))

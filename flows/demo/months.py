@@ -13,7 +13,6 @@ from flows.run.flow import run_survey
 from flows.terminal.output import notify
 from reports.publish import publish
 from reports.watch import check_watch_list
-from survey.crawl.progress.running import running
 from survey.settings import Settings
 from survey.store.folder import DataFolder
 from survey.store.work import Work
@@ -37,7 +36,7 @@ def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path
                 work, seeds = Work(folder, run_of(web.month)), web.seeds(port)
                 notify(f"Surveying {work.name}: {len(seeds)} sites ({number} of {months})")
                 work.start(_SETTINGS, seeds, invented=True)
-                with running(work):
+                with work.running():
                     # Sites this small are done before another process could start.
                     run_survey(work, workers=1, render=False)
             notify("Rendering the report.")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach, connect
+from survey.store.snapshots import open_runs
 from survey.store.work import Work
 
 
@@ -33,6 +33,6 @@ def _runs(folder: DataFolder) -> Iterator[tuple[str, bool]]:
     for path in folder.root.glob("work/*"):
         if (work := Work(folder, path.name)).started:
             yield work.name, work.run().invented
-    with connect() as db:
-        for run in folder.sealed_runs():
-            yield from db.execute(f"SELECT run, invented FROM {attach(db, folder, run)}.runs").fetchall()
+    if sealed := folder.sealed_runs():
+        with open_runs(folder, sealed) as db:
+            yield from db.execute("SELECT run, invented FROM runs").fetchall()

@@ -2,10 +2,11 @@
 
 import gc
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from multiprocessing import resource_tracker, util
+from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 
 from flows.engine.stopping import handling
@@ -17,15 +18,32 @@ def start_child(target: Callable[..., object], *arguments: object) -> BaseProces
     child = multiprocessing.get_context("spawn").Process(target=_child, args=(target, arguments))
     with handling(signal.SIGINT, signal.SIG_IGN):  # inherited, so Ctrl-C cannot hit a child still starting
         child.start()
-    if multiprocessing.parent_process() is None:
-        # Spawning starts a helper process, which would otherwise end a moment after the command.
-        util.Finalize(None, resource_tracker._resource_tracker._stop, exitpriority=-1)  # type: ignore[attr-defined]
     return child
 
 
 def _child(target: Callable[..., object], arguments: tuple[object, ...]) -> None:
     die_with_parent()
-    target(*arguments)
+    with leaving():
+        target(*arguments)
+
+
+@contextmanager
+def leaving() -> Iterator[None]:
+    """Around a whole process. At exit, Prefect would wait without limit for a server that hangs."""
+    try:
+        yield
+    except SystemExit as exit:
+        _leave(exit.code if isinstance(exit.code, int) else int(bool(exit.code)))
+        raise
+    _leave(0)
+
+
+def _leave(code: int) -> None:
+    if "prefect" in sys.modules:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(code)
 
 
 def stop_child(child: BaseProcess, patience: float = 0) -> None:

@@ -23,7 +23,7 @@ from flows.terminal.output import notify
 
 T = TypeVar("T")
 
-_STARTING_TIME = 30  # seconds, and the client tries twice
+_STARTING_TIME = 60  # seconds, since a first start migrates its database; and the client tries twice
 
 # Neither a parameter nor a closure: Prefect sends the one to its server and the other to every task.
 _job: ContextVar[Callable[[], None]] = ContextVar("job")

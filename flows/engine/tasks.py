@@ -68,8 +68,4 @@ def run_shard(shard: Shard, context: dict[str, Any] | None) -> None:
 def send_events(patience: float) -> None:
     """Tasks report to the server from a background thread: wait a while for that to finish."""
     logging.getLogger("EventsWorker").disabled = True  # it is outside Prefect's own logging settings
-    senders = list(EventsWorker._instances.values())  # type: ignore[misc]
     EventsWorker.drain_all(timeout=patience)
-    for sender in senders:
-        if sender._done_event:
-            sender._done_event.set()  # or Prefect waits at exit, without limit, for a server that hangs

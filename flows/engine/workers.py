@@ -1,7 +1,6 @@
 """Local worker processes for a run's shards. One that dies is replaced, and its shard goes on."""
 
 import multiprocessing
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -125,4 +124,3 @@ def _work(pipe: Connection) -> None:
             else:
                 pipe.send(None)
     send_events(SENDING_TIME)
-    os._exit(0)

@@ -7,8 +7,11 @@ from uuid import UUID
 
 from flows.engine.children import importing
 from flows.engine.workers import local_workers
+from flows.terminal.output import notify
+from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import owe_report, runs_that_are
 from survey.store.work import Work
 
 
@@ -37,10 +40,10 @@ def run_survey(
     with crew as pool:
         with importing():  # only now, so that the server and the workers start meanwhile
             from flows.engine.recording import as_flow_run, attach_summary
-            from flows.run.reporting import report
-            from flows.run.sealing import close_earlier_runs, seal
             from flows.run.summary import summary_of
             from flows.status.display import showing_progress
+            from reports.publish import publish
+            from survey.crawl.run.finish import finish
             from survey.crawl.run.stages import crawl
 
         folder = DataFolder(work.folder.root)
@@ -48,12 +51,28 @@ def run_survey(
         def survey() -> Path:
             sites = crawl(work, pool.count, pool.run)
             pool.dismiss()
-            seal(work, sites, accept_incomplete=accept_incomplete, to_report=render)
             if render:
-                report(folder, watch)
+                owe_report(work)
+            snapshot = finish(work, sites, accept_incomplete=accept_incomplete, notify=notify)
+            if render:
+                publish(folder, watch)
             attach_summary(summary_of(folder, work.name))
-            return folder.snapshot(work.name)
+            return snapshot
 
-        close_earlier_runs(folder, work.name)
+        _close_earlier_runs(folder, work.name)
         with showing_progress(work) if render else nullcontext():
             return as_flow_run(work.name, survey, scheduled)
+
+
+def _close_earlier_runs(folder: DataFolder, run: str) -> None:
+    """Seal what unfinished earlier runs had measured, without a further request."""
+    from survey.crawl.run.finish import finish
+    from survey.crawl.run.stages import crawl, one_by_one
+
+    for earlier in (Work(folder, name) for name in runs_that_are(folder, "unfinished") if name < run):
+        try:
+            finish(earlier, crawl(earlier, 1, one_by_one, closing=True), accept_incomplete=True)
+        except SurveyError as error:  # the month that is due comes first
+            notify(f"The unfinished run {earlier.name} could not be sealed: {error}")
+        else:
+            notify(f"Run {earlier.name} was unfinished: what it had measured is now sealed.")

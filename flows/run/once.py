@@ -6,13 +6,12 @@ from flows.engine.server import prefect_server
 from flows.run.flow import run_survey
 from flows.run.options import Options
 from flows.terminal.output import notify
-from survey.crawl.progress.running import running
 from survey.errors import SurveyError
 from survey.store.work import Work
 
 
 def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> None:
-    with running(work), prefect_server(work.folder):
+    with work.running(), prefect_server(work.folder):
         from survey.crawl.run.finish import try_again
 
         if not options.accept_incomplete and (failed := try_again(work)):
@@ -34,10 +33,10 @@ def survey_once(work: Work, options: Options, scheduled: UUID | None = None) -> 
 
 
 def report_only(run: str, options: Options) -> None:
-    from flows.run.reporting import report
+    from reports.publish import publish
 
     notify(f"Run {run} was sealed, but its report was not finished.")
-    report(options.folder, options.watch)
+    publish(options.folder, options.watch)
     _conclude(run, options)
 
 

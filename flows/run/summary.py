@@ -10,8 +10,8 @@ def summary_of(folder: DataFolder, run: str) -> str:
     with open_run(folder, run) as db:
         statuses = db.execute("SELECT status, count(*) FROM sites GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()
         [(documents, namespaces)] = db.execute("""
-            SELECT (SELECT count(*) FROM documents WHERE outcome IN ('analysed', 'truncated')),
-                   (SELECT count(DISTINCT namespace) FROM observations WHERE syntax != 'text')
+            SELECT (SELECT count(*) FROM documents WHERE is_analysed(outcome)),
+                   (SELECT count(DISTINCT namespace) FROM observations WHERE NOT is_mention(syntax))
         """).fetchall()
     return (
         f"Run {run} is sealed.\n"

@@ -7,6 +7,7 @@ from cronsim import CronSim, CronSimError
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import runs_that_are, state_of
 
 _ALIASES = {"@yearly": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * 0", "@daily": "0 0 * * *"}
 
@@ -38,9 +39,9 @@ class Cadence:
         """The run to do now, if the latest firing has no sealed and reported run to show for it."""
         just_after = now.replace(second=59, microsecond=0)
         fired, current = self.run_at(next(CronSim(self.cron, just_after, reverse=True))), self.run_at(now)
-        sealed, unfinished = folder.sealed_runs(), folder.unfinished_runs()
+        sealed, unfinished = folder.sealed_runs(), runs_that_are(folder, "unfinished")
         if done := [run for run in sealed if fired <= run <= current]:
-            return done[-1] if folder.unreported(done[-1]).exists() else None
+            return done[-1] if state_of(folder, done[-1]) == "unreported" else None
         if begun := [run for run in unfinished if fired <= run <= current]:
             return begun[-1]
         # A late survey is named for when it is made. A new data folder has missed nothing before today's run.

@@ -14,7 +14,6 @@ from flows.status.runs import counts_and_time
 from flows.terminal.output import notify
 from reports.status import REFRESH_SECONDS, Phase, write_status
 from survey.crawl.progress.run_progress import RunProgress, final_progress, progress_of
-from survey.crawl.progress.running import running
 from survey.store.folder import DataFolder
 from survey.store.work import Work
 
@@ -25,7 +24,7 @@ _SECONDS_BETWEEN_LINES = 300
 
 @contextmanager
 def showing_progress(work: Work) -> Iterator[None]:
-    """Wrap this around as much of a started run as possible: `status` calls it running only meanwhile."""
+    """Wrap this around as much of a started run as possible."""
     progress = progress_of(work)
     if progress is None:  # sealed already
         yield
@@ -44,7 +43,7 @@ def showing_progress(work: Work) -> Iterator[None]:
     ended = threading.Event()
     thread = threading.Thread(target=display.follow, args=(ended,), name="progress", daemon=True)
     phase: Phase = "stopped"
-    with running(work), nullcontext() if bar.disable else bar:
+    with nullcontext() if bar.disable else bar:
         thread.start()
         try:
             yield

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from flows.run.replacement import Replacing
 from flows.terminal.cells import Row
 from flows.terminal.output import notify
 from reports.pages.wording import counted
 from survey.crawl.progress.run_progress import RunProgress, progress_of
-from survey.crawl.progress.running import is_running
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import runs_that_are, state_of
 from survey.store.work import Work
 
 SITE_COLUMNS = ("site", "state", "pages", "errors")
@@ -59,13 +58,13 @@ class Unfinished:
 
 def unfinished_run(folder: DataFolder) -> Unfinished | None:
     """The run that is running, else the latest that was interrupted."""
-    replacing = [run for run in folder.sealed_runs() if Replacing(folder.root, run).stage.exists()]
-    works = [Work(folder, run) for run in sorted(folder.unfinished_runs() + replacing)]
-    if not (works := [work for work in works if work.started]):
+    if not (works := [Work(folder, run) for run in runs_that_are(folder, "unfinished", "replacing")]):
         return None
-    live = next(filter(is_running, works), None)
+    live = next(filter(Work.is_running, works), None)
     progress = progress_of(live or works[-1])
-    return Unfinished(progress, live is not None, progress.run in replacing) if progress else None
+    if not progress:
+        return None
+    return Unfinished(progress, live is not None, state_of(folder, progress.run) == "replacing")
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from flows.terminal.cells import visible
+from survey.records import ANALYSED
 
 Row = dict[str, Any]
 
@@ -28,7 +29,7 @@ def print_readable(documents: Iterable[Row], everything: bool) -> None:
 def _lines(document: Row, most: int | None) -> Iterator[str]:
     yield document["input"] if document["url"].startswith("file:") else document["url"]
     yield from _aligned([(name, str(value)) for name, value in _facts(document) if value is not None], 2)
-    if document["outcome"] not in ("analysed", "truncated"):
+    if document["outcome"] not in ANALYSED:
         return
     yield from ("", "  Namespaces" if document["observations"] else "  No namespaces")
     for observation in document["observations"]:

@@ -4,19 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 
 import duckdb
 
 from reports.database import Row, rows
+from survey.store.database import script
 
 Grouped = defaultdict[str, list[Row]]
 
 _QUERY = re.compile(r"^-- (\w+): .+?;$", re.MULTILINE | re.DOTALL)
-
-
-def _script(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 @contextmanager
@@ -27,16 +23,16 @@ def scope(db: duckdb.DuckDBPyConnection, with_pages: frozenset[str]) -> Iterator
         db.execute(
             "CREATE TABLE directory.paged AS SELECT unnest(?::VARCHAR[]) AS vocabulary", [sorted(with_pages)]
         )
-        db.execute(_script("scope.sql"))
+        db.execute(script(__package__, "scope.sql"))
         yield
     finally:
         db.execute("DROP SCHEMA memory.directory CASCADE")
 
 
-def grouped_results(db: duckdb.DuckDBPyConnection, script: str) -> dict[str, Grouped]:
+def grouped_results(db: duckdb.DuckDBPyConnection, name: str) -> dict[str, Grouped]:
     """The rows of each query that a `-- name:` comment introduces, grouped by their first column."""
     results: dict[str, Grouped] = {}
-    for query in _QUERY.finditer(_script(script)):
+    for query in _QUERY.finditer(script(__package__, name)):
         groups = results[query[1]] = defaultdict(list)
         for row in rows(db, query[0]):
             groups[row[0]].append(row)

@@ -34,7 +34,7 @@ WHERE run = getvariable('latest');
 CREATE TABLE directory.examples AS
 WITH best AS (
     SELECT s, v, min({
-        idle: relation NOT IN ('usesAsRoot', 'uses'), quoted: syntax = 'text', size: length(url), d: d
+        idle: relation NOT IN ('usesAsRoot', 'uses'), quoted: is_mention(syntax), size: length(url), d: d
     }) AS choice
     FROM directory.observed JOIN directory.fetched USING (d) WHERE listed GROUP BY s, v
 )

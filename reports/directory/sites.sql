@@ -20,7 +20,7 @@ SELECT site, outcome, count(*) AS documents FROM directory.fetched GROUP BY ALL 
 
 -- kinds: of the documents that were read.
 SELECT site, coalesce(kind, 'other') AS kind, count(*) AS documents, count(*) FILTER (NOT listed) AS unlisted
-FROM directory.fetched WHERE outcome IN ('analysed', 'truncated') GROUP BY ALL ORDER BY documents DESC, kind;
+FROM directory.fetched WHERE is_analysed(outcome) GROUP BY ALL ORDER BY documents DESC, kind;
 
 -- vocabularies: those that it has, then those that it had in a recent run.
 WITH held AS (
@@ -54,7 +54,7 @@ WITH judged AS (
                 THEN coalesce(xml_error, 'not well-formed')
            END AS xml_error,
            CASE WHEN outcome = 'over_limit' THEN coalesce(detail, 'over a limit') END AS refusal
-    FROM directory.fetched WHERE outcome IN ('analysed', 'truncated', 'over_limit')
+    FROM directory.fetched WHERE (is_analysed(outcome) OR outcome = 'over_limit')
 )
 SELECT site, url, listed, coalesce(xml_error, rdf_error, refusal) AS error,
        CASE WHEN xml_error IS NOT NULL THEN 'XML' WHEN rdf_error IS NOT NULL THEN 'RDF' ELSE 'Limit' END AS stage,

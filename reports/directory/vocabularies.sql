@@ -19,7 +19,7 @@ FROM (
     SELECT v, syntax, relation, count(DISTINCT s) AS sites, count(DISTINCT d) AS documents
     FROM directory.observed WHERE measured GROUP BY ALL
 ) JOIN directory.numbered USING (v)
-ORDER BY syntax = 'text', sites DESC, documents DESC, syntax, relation;
+ORDER BY is_mention(syntax), sites DESC, documents DESC, syntax, relation;
 
 -- movers: the latest sites to gain it and to lose it, within twelve months.
 WITH moved AS (
@@ -71,7 +71,7 @@ FROM leading_terms LEFT JOIN trends USING (vocabulary, term) ORDER BY place;
 -- prefixes: the empty one stands for the default namespace.
 WITH counted AS (
     SELECT v, prefix, count(DISTINCT s) AS sites
-    FROM (SELECT v, s, unnest(prefixes) AS prefix FROM directory.observed WHERE measured AND syntax <> 'text')
+    FROM (SELECT v, s, unnest(prefixes) AS prefix FROM directory.observed WHERE measured AND NOT is_mention(syntax))
     GROUP BY ALL
 )
 SELECT vocabulary, prefix, sites FROM counted JOIN directory.numbered USING (v)
@@ -80,7 +80,7 @@ QUALIFY row_number() OVER (PARTITION BY v ORDER BY sites DESC, prefix) <= 8 ORDE
 -- spellings: the namespace names, as written, that were counted as this vocabulary.
 WITH counted AS (
     SELECT v, namespace, count(DISTINCT s) AS sites
-    FROM directory.observed WHERE measured AND syntax <> 'text' GROUP BY ALL
+    FROM directory.observed WHERE measured AND NOT is_mention(syntax) GROUP BY ALL
 )
 SELECT vocabulary, namespace, sites FROM counted JOIN directory.numbered USING (v)
 QUALIFY row_number() OVER (PARTITION BY v ORDER BY sites DESC, namespace) <= 20 ORDER BY sites DESC, namespace;
@@ -89,7 +89,7 @@ QUALIFY row_number() OVER (PARTITION BY v ORDER BY sites DESC, namespace) <= 20 
 -- A document with over 60 vocabularies is left out: it says little of any pair, and pairs grow as the square.
 WITH mixes AS (
     SELECT DISTINCT s, list_sort(list_distinct(list(v))) AS mix
-    FROM directory.observed WHERE measured AND syntax <> 'text' GROUP BY s, d HAVING len(mix) BETWEEN 2 AND 60
+    FROM directory.observed WHERE measured AND NOT is_mention(syntax) GROUP BY s, d HAVING len(mix) BETWEEN 2 AND 60
 ), pairs AS (
     SELECT v, other, count(DISTINCT s) AS sites
     FROM (SELECT s, v, unnest(mix) AS other FROM (SELECT s, mix, unnest(mix) AS v FROM mixes))

@@ -1,9 +1,6 @@
 """Keeps an edition for every run, rendering only those that would change, and announces them."""
 
-import multiprocessing
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -19,8 +16,7 @@ from reports.edition.render import render_edition
 from reports.pages import addresses
 from reports.pages.writer import Writer
 from survey.catalog import load_catalog
-from survey.errors import SurveyError
-from survey.processes import cores, die_with_parent
+from survey.processes import cores, process_pool
 from survey.store.folder import DataFolder, replacing
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
@@ -123,8 +119,5 @@ def _mapped(render: partial[Receipt], editions: Sequence[Edition]) -> list[Recei
     workers = min(cores(), len(editions), _MOST_WORKERS)
     if workers < 2 or sum(edition.measured_sites for edition in editions) < SITES_WORTH_A_POOL:
         return list(map(render, editions))
-    try:
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), die_with_parent) as pool:
-            return list(pool.map(render, editions))
-    except BrokenProcessPool as error:
-        raise SurveyError("A process died while rendering: `nssurvey report` goes on from there.") from error
+    with process_pool(workers, "`nssurvey report` goes on from there.", "spawn") as pool:
+        return list(pool.map(render, editions))

@@ -11,7 +11,7 @@ import duckdb
 import msgspec
 
 from reports.database import Row, rows
-from survey.store.snapshots import literal
+from survey.store.database import literal
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _SHARED_QUERIES = {"yearly_changes": "changes"}

@@ -1,8 +1,9 @@
 """What has been found in one document so far. Each reader of a syntax adds its part."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, get_args
+
+from msgspec import field
 
 from survey.analysis.http.directives import RobotsDirectives
 from survey.analysis.limits import (
@@ -12,30 +13,20 @@ from survey.analysis.limits import (
     MAX_STATEMENT_TEXT,
     MAX_TERMS,
     encodable,
+    fact,
     require_within,
 )
 from survey.analysis.links.targets import Links
-from survey.records import Observation, Relation, Resource, Statement, Syntax, Term, TermKind
+from survey.records import Facts, Observation, Relation, Resource, Statement, Syntax, Term, TermKind
 
 ResourceRelation = Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
 
-_SYNTAXES = ("xml", "tag", "text", "rdfa", "json-ld", "microdata")
+_SYNTAXES = get_args(Syntax)
 
 
-@dataclass(slots=True)
-class Findings:
+class Findings(Facts):
     links: Links
     robots: RobotsDirectives
-    kind: str | None = None
-    well_formed: bool | None = None
-    xml_error: str | None = None
-    rdf_error: str | None = None
-    title: str | None = None
-    generator: str | None = None
-    root_namespace: str | None = None
-    root_element: str | None = None
-    stylesheet: str | None = None
-    stylesheet_type: str | None = None
     refresh: str | None = None  # what `meta refresh` says
     notes: list[str] = field(default_factory=list)  # what a limit left out
     statements: list[Statement] = field(default_factory=list)
@@ -80,6 +71,12 @@ class Findings:
     def uses(self, namespace: str) -> bool:
         declared = self.has("xml", namespace) or self.has("tag", namespace)
         return declared and any(key[1] == namespace for key in self._terms)
+
+    def facts(self) -> dict[str, Any]:
+        """As columns hold them. A namespace name stays exactly as it was written."""
+        found = {name: getattr(self, name) for name in Facts.__struct_fields__}
+        tidied = {name: fact(value) for name, value in found.items() if isinstance(value, str)}
+        return found | tidied | {"root_namespace": self.root_namespace}
 
     def observations(self) -> tuple[Observation, ...]:
         used = {key[:2] for key in self._terms}

@@ -132,28 +132,20 @@ def _recorded(source: Source, findings: Findings) -> Analysis:
     terms = findings.terms()
     if findings.links.overflowed:
         findings.notes.append(f"only its first {MAX_LINKS:,} links are kept")
+    findings.encoding = source.encoding
+    findings.doctype = source.prolog.doctype if findings.root_element else None
+    findings.rdf_error = findings.rdf_error if source.whole else None
     return Analysis(
         "analysed" if source.whole else "truncated",
         "; ".join(dict.fromkeys(findings.notes)) or None,
         bytes=len(source.body),
         digest=sha256(source.body).hexdigest(),
-        kind=findings.kind,
-        encoding=source.encoding,
-        well_formed=findings.well_formed,
-        xml_error=fact(findings.xml_error),
-        rdf_error=fact(findings.rdf_error) if source.whole else None,
-        title=fact(findings.title),
-        root_namespace=findings.root_namespace,
-        root_element=fact(findings.root_element),
-        doctype=source.prolog.doctype if findings.root_element else None,
-        stylesheet=fact(findings.stylesheet),
-        stylesheet_type=findings.stylesheet_type,
-        generator=fact(findings.generator),
         observations=findings.observations(),
         terms=terms,
         resources=findings.resources(),
         links=findings.links.found() if findings.robots.follow else (),
         statements=tuple(findings.statements),
+        **findings.facts(),
     )
 
 

@@ -7,10 +7,10 @@ from typing import Literal
 import msgspec
 from msgspec import Struct, field
 
-from survey.records import Outcome
+from survey.records import ANALYSED, Outcome
 from survey.store.folder import DataFolder, replacing
 
-ANSWERED = ("analysed", "truncated", "not_markup")
+ANSWERED = (*ANALYSED, "not_markup")
 
 
 class Reference(Struct, frozen=True):

@@ -8,9 +8,10 @@ import duckdb
 from survey.errors import SurveyError
 from survey.export.destination import destination, staging
 from survey.query.tables import open_tables
+from survey.store.database import literal
 from survey.store.folder import DataFolder
-from survey.store.snapshots import TABLES, literal
-from survey.trends.schema import HISTORY_TABLES
+from survey.store.snapshots import TABLES
+from survey.trends import HISTORY_TABLES
 
 
 def export_parquet(folder: DataFolder, run: str, output: Path, notify: Callable[[str], None]) -> list[str]:

@@ -2,9 +2,7 @@
 
 import mmap
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import TypeVar
 from zlib import crc32
@@ -12,8 +10,7 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
-from survey.errors import SurveyError
-from survey.processes import check_workers, collect_seldom, cores, die_with_parent
+from survey.processes import collect_seldom, cores
 from survey.records import Document
 
 _Job = TypeVar("_Job")
@@ -21,20 +18,6 @@ _Analyse = Callable[[Sequence[_Job], int], Iterator[Document]]  # is given a bat
 Progress = Callable[[int, int], None]  # documents analysed, and in all
 
 _SIEVE_BYTES = 16  # for each URL: about one other link in this many gets through, for sealing to drop
-
-
-@contextmanager
-def worker_pool(workers: int | None) -> Iterator[Executor]:
-    check_workers(workers)
-    pool = ProcessPoolExecutor(workers or cores(), initializer=die_with_parent)
-    try:
-        yield pool
-    except BrokenProcessPool as error:
-        raise SurveyError(
-            "A worker process died, perhaps for lack of memory. Nothing was changed: try fewer --workers."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def analyse_all(

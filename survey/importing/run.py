@@ -1,11 +1,8 @@
-"""An import from start to end.
-
-The run is built in a data folder of its own under `work/RUN/`, and moved into place once it is sealed.
-"""
+"""An import from start to end."""
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -14,18 +11,22 @@ from pathlib import Path
 import msgspec
 
 from survey.errors import SurveyError
-from survey.importing.batches import Progress, analyse_all, worker_pool
+from survey.importing.batches import Progress, analyse_all
 from survey.importing.choice import choose
 from survey.importing.files import find_archives
 from survey.importing.foreign import Job, analyse_captures
 from survey.importing.index import Index, index_files
 from survey.importing.own import analyse_again, find_manifest, placed_documents
 from survey.importing.sites import credit
+from survey.processes import check_workers, cores, process_pool
 from survey.records import Run, Site
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest, write_manifest
-from survey.store.folder import DataFolder, move, run_date, sync
+from survey.store.folder import DataFolder, run_date, sync
+from survey.store.lifecycle import Staging, recover, state_of
 from survey.store.seal import Statuses, seal
+
+_REMEDY = "Nothing was changed: try fewer --workers."
 
 
 @dataclass
@@ -52,17 +53,20 @@ def import_run(
     progress: Progress = lambda done, total: None,
 ) -> Imported:
     """Seal `run` from these files and folders. The caller holds the data folder's lock."""
-    _check_free(folder, run, replace)
-    stage = DataFolder(folder.work(run) / "import")
-    shutil.rmtree(stage.root, ignore_errors=True)  # what a killed import left
+    run_date(run)
+    check_workers(workers)
+    recover(folder, run)
+    if not replace:
+        _check_free(folder, run)
+    stage = Staging(folder.root, run, "import")
     files = find_archives(paths)
     own = find_manifest(files)
     in_place = own is not None and files[0].parent.resolve() == folder.archive(run).resolve()
-    with _staging(stage, run), worker_pool(workers) as pool:
-        index = index_files(files, stage.root, pool)
+    with _staging(stage), process_pool(workers or cores(), _REMEDY) as pool:
+        index = index_files(files, stage.path, pool)
         imported = Imported(faults=index.faults, own=own is not None)
         urls = [record.url for record in (index.documents if own else index.entries)]
-        analyse = partial(analyse_all, urls=urls, pool=pool, scratch=stage.root, progress=progress)
+        analyse = partial(analyse_all, urls=urls, pool=pool, scratch=stage.path, progress=progress)
         if own:
             manifest = Manifest(msgspec.structs.replace(own.run, run=run), own.sites)
             documents = placed_documents(index)
@@ -76,34 +80,34 @@ def import_run(
             imported.orphans = sum(job.choice.content is None for job in jobs)
             anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
             imported.documents, parts = len(jobs), analyse(anew, jobs)
-        write_manifest(stage, manifest)
+        if in_place:
+            stage.archive(run).rmdir()
+        else:
+            write_manifest(stage, manifest)
         seal(stage, manifest.run, manifest.sites, parts, imported.statuses.update)
-        imported.set_aside = _move_in(stage, folder, run, in_place)
+    imported.set_aside = stage.commit()
     return imported
 
 
 @contextmanager
-def _staging(stage: DataFolder, run: str) -> Iterator[None]:
-    stage.archive(run).mkdir(parents=True)
+def _staging(stage: Staging) -> Iterator[None]:
+    shutil.rmtree(stage.path, ignore_errors=True)  # what a killed import left
+    stage.archive(stage.run).mkdir(parents=True)
     try:
         yield
-    finally:
-        shutil.rmtree(stage.root, ignore_errors=True)
-        with suppress(OSError):  # an unfinished crawl is still in it
-            stage.root.parent.rmdir()
+    except BaseException:
+        shutil.rmtree(stage.path, ignore_errors=True)
+        raise
 
 
-def _check_free(folder: DataFolder, run: str, replace: bool) -> None:
-    run_date(run)
-    if replace:
-        return
-    if folder.snapshot(run).exists():
-        raise SurveyError(f"{run} is sealed already. Give another --run, or --replace to set it aside.")
-    if run in folder.unfinished_runs():
+def _check_free(folder: DataFolder, run: str) -> None:
+    if (state := state_of(folder, run)) == "unfinished":
         raise SurveyError(
             f"{run} is an unfinished crawl. Finish it with `nssurvey run {run}`, give another --run, "
             "or --replace to set it aside."
         )
+    if state != "absent":
+        raise SurveyError(f"{run} is sealed already. Give another --run, or --replace to set it aside.")
 
 
 def _plan(
@@ -125,14 +129,3 @@ def _check_found(documents: int, index: Index, reason: str) -> None:
     if not documents:
         causes = index.faults[:10] + ([reason] if index.entries or not index.faults else [])
         raise SurveyError("\n".join(["These files hold no document to import.", *causes]))
-
-
-def _move_in(stage: DataFolder, folder: DataFolder, run: str, in_place: bool) -> Path | None:
-    """The snapshot goes out first and comes in last, so it is never beside another run's archive."""
-    moves = [] if in_place else [(stage.archive(run), folder.archive(run))]
-    moves.append((stage.snapshot(run), folder.snapshot(run)))
-    crawl = [path for path in folder.work(run).iterdir() if path != stage.root]
-    aside = folder.set_aside(*(target for _, target in reversed(moves)), *crawl)
-    for source, target in moves:
-        move(source, target)
-    return aside if aside.exists() else None

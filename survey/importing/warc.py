@@ -6,12 +6,11 @@ processes, and going on after damage, both need to find the next record from an 
 
 import mmap
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-
-from isal import igzip_lib
 
 from survey.analysis.http.body import GZIP_MEMBER, whole_member
 
@@ -104,7 +103,7 @@ class Archive:
         end = self._data.find(GZIP_MEMBER, offset + 1, offset + _USUAL_SIZE)
         if end > 0 and (content := whole_member(self._data[offset:end], _USUAL_SIZE)):
             return content, len(content), end
-        member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
+        member = zlib.decompressobj(wbits=31)
         kept, size = [], 0
         while not member.eof:
             if not (packed := self._data[offset : offset + 2**15]):
@@ -112,7 +111,7 @@ class Archive:
             offset += len(packed)
             try:
                 piece = member.decompress(packed)
-            except igzip_lib.IsalError as error:  # type: ignore[misc]
+            except zlib.error as error:
                 raise Damaged("its gzip data is corrupt") from error
             if size < limit:
                 kept.append(piece)

@@ -16,7 +16,7 @@ from survey.lookup.news import with_news
 from survey.records import Analysis, Capture
 from survey.settings import Settings
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_history, connect
+from survey.store.snapshots import open_runs
 from survey.trends.history import derive
 from survey.urls import normalise
 
@@ -52,8 +52,7 @@ def _most_used(folder: DataFolder) -> list[str]:
     """The vocabularies that measured sites have in the latest run."""
     run = folder.sealed_run(None)
     derive(folder)
-    with connect() as db:
-        attach_history(db, folder.history)
+    with open_runs(folder, [], folder.history) as db:
         query = """
             SELECT vocabulary FROM history.adoption WHERE run = ?
             ORDER BY sites DESC, documents DESC, vocabulary

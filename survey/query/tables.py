@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 import duckdb
 
 from survey.errors import SurveyError
+from survey.store.database import connect, literal
 from survey.store.folder import DataFolder
-from survey.store.snapshots import TABLES, attach, attach_history, connect, literal, union_of
-from survey.trends.schema import HISTORY_TABLES
+from survey.store.snapshots import TABLES, attach_all, union_of
+from survey.trends import HISTORY_TABLES
 
 Result = TypeVar("Result")
 
-_OPENERS = 4  # opening years of snapshots is most of a small query's time
 _ALSO_COLUMNS = {"sites", "documents"}  # of the history, whose queries need no snapshot
 _WITHOUT_RUN = ("vocabularies",)
 NAMES = (
@@ -69,10 +69,8 @@ def open_tables(
         connect(temp_directory=f"{scratch}/spill") as db,
         _ctrl_c_restored(),
     ):
-        with ThreadPoolExecutor(_OPENERS) as pool:
-            list(pool.map(lambda each: attach(db.cursor(), folder, each), runs))
-        if any(name.removeprefix("latest_") in HISTORY_TABLES for name in names):
-            attach_history(db, _current_history(folder, Path(scratch), notify))
+        of_history = any(name.removeprefix("latest_") in HISTORY_TABLES for name in names)
+        attach_all(db, folder, runs, _current_history(folder, Path(scratch), notify) if of_history else None)
         for name in names:
             table = name.removeprefix("latest_")
             one_run = table not in _WITHOUT_RUN and (run is not None or name != table)

@@ -1,9 +1,8 @@
 """Reading a response back from a run's archive."""
 
+import zlib
 from datetime import datetime
 from typing import cast
-
-from isal import igzip_lib
 
 from survey.errors import SurveyError
 from survey.records import Capture, Cut
@@ -16,7 +15,7 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
     try:
         with path.open("rb") as file:
             file.seek(archive_offset)
-            member, pieces = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), []
+            member, pieces = zlib.decompressobj(wbits=31), []
             while not member.eof:
                 if not (packed := file.read(2**16)):
                     raise ValueError("the file ends too soon")
@@ -27,7 +26,7 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
             f"{path} is missing: the archive of {run} was deleted or moved. "
             "Restore it, or choose another run."
         ) from error
-    except (igzip_lib.IsalError, ValueError, LookupError) as error:  # type: ignore[misc]
+    except (zlib.error, ValueError, LookupError) as error:
         raise SurveyError(
             f"{path} is damaged at byte {archive_offset} ({error}): restore it from a backup."
         ) from error

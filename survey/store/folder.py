@@ -43,9 +43,8 @@ class DataFolder:
     def work(self, run: str) -> Path:
         return self.root / "work" / run
 
-    def unreported(self, run: str) -> Path:
-        """A file that is there from just before a run is sealed until its report is whole."""
-        return self.work(f"{run}.unreported")
+    def scratch(self, run: str) -> Path:
+        return self.work(run) / "sealing"
 
     def sealed_runs(self) -> list[str]:
         """Oldest first: run names sort as their dates do."""
@@ -58,10 +57,6 @@ class DataFolder:
                     f"{self.snapshot(run)} is not named for a run: move it elsewhere."
                 ) from error
         return runs
-
-    def unfinished_runs(self) -> list[str]:
-        started = (path.parent.name for path in self.root.glob("work/*/run.json"))
-        return sorted(run for run in started if not self.snapshot(run).exists())
 
     def sealed_run(self, run: str | None) -> str:
         """The run that a user asked for, or the latest."""

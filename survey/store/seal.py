@@ -4,23 +4,24 @@ import glob
 import shutil
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 
-import duckdb
 import msgspec
+from msgspec import inspect
 
 from survey.analysis import METHOD_VERSION
 from survey.errors import SurveyError
-from survey.records import Run, Site
+from survey.records import Document, Run, Site
+from survey.store.database import WRITE_ERRORS, Database, bounded, connect, literal, script, writing
 from survey.store.folder import DataFolder, replacing, run_date
-from survey.store.snapshots import FORMAT_VERSION, connect, literal
+from survey.store.schema import SNAPSHOT
+from survey.store.snapshots import FORMAT_VERSION
 from survey.urls import domain_of, host_in
 
 Statuses = dict[str, tuple[str, str | None]]  # each site's status and detail
 
-_MEMORY_LIMIT = "1GB"  # DuckDB spills the rest to disk
 _USUAL_LINE_LIMIT = 16 * 2**20
+_SCALARS = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN", inspect.DateTimeType: "TIMESTAMP"}
 
 
 def seal(
@@ -35,21 +36,17 @@ def seal(
     A part is JSON Lines; lines that are not a `Document` of one of `sites` are passed over.
     `verdict` is given each site's status, and raises to keep the run from being sealed.
     """
-    scratch = folder.work(run.run) / "sealing"
+    scratch = folder.scratch(run.run)
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
     try:
         with replacing(folder.snapshot(run.run), durable=True) as draft:
-            Path(f"{draft}.wal").unlink(missing_ok=True)
-            with connect(memory_limit=_MEMORY_LIMIT, temp_directory=str(scratch / "spill")) as db:
-                # Only a version given here makes the file open in DuckDB 1.x too.
-                db.execute(f"ATTACH {literal(draft)} AS snapshot (STORAGE_VERSION 'v1.0.0'); USE snapshot")
+            with connect(**bounded(scratch / "spill")) as db, writing(db, draft, "snapshot"):
                 _fill(db, run, _write_sites(sites, scratch), parts)
                 if verdict:
                     verdict(dict(db.execute("SELECT site, (status, detail) FROM sites").fetchall()))
-                db.execute("CHECKPOINT snapshot; USE memory; DETACH snapshot")
             draft.chmod(draft.stat().st_mode & 0o444)
-    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+    except WRITE_ERRORS as error:
         raise SurveyError(f"Sealing failed: {error}\nNothing is lost: run the same command again.") from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -63,18 +60,22 @@ def _write_sites(sites: Sequence[Site], scratch: Path) -> Path:
     return path
 
 
-def _fill(db: duckdb.DuckDBPyConnection, run: Run, sites: Path, parts: Sequence[Path]) -> None:
-    variables = {
-        "run": literal(run.run),
-        "sites": _exactly(sites),
+def _fill(db: Database, run: Run, sites: Path, parts: Sequence[Path]) -> None:
+    db.execute(SNAPSHOT.creation_script())
+    loading = script(
+        __package__,
+        "seal.sql",
+        run=literal(run.run),
+        sites=_exactly(sites),
         # DuckDB wants at least one file; no line of this one is a document.
-        "parts": f"[{', '.join(map(_exactly, parts or [sites]))}]",
-        "line_limit": max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
-    }
-    for name, value in variables.items():
-        db.execute(f"SET VARIABLE {name} = {value}")
-    for script in ("schema.sql", "seal.sql"):
-        db.execute(files(__package__).joinpath(script).read_text("utf-8"))
+        parts=f"[{', '.join(map(_exactly, parts or [sites]))}]",
+        line_limit=max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
+        document=", ".join(
+            f'"{name}": {literal(kind)}' for name, kind in _fields(inspect.type_info(Document))
+        ),
+        columns=list(SNAPSHOT.columns["documents"]),
+    )
+    db.execute(loading)
     row = (
         run.run,
         run_date(run.run),
@@ -87,6 +88,23 @@ def _fill(db: duckdb.DuckDBPyConnection, run: Run, sites: Path, parts: Sequence[
         run.invented,
     )
     db.execute(f"INSERT INTO runs VALUES ({', '.join(literal(str(value)) for value in row)})")
+
+
+def _fields(record: inspect.Type) -> list[tuple[str, str]]:
+    """A record's fields as JSON names them, with their types in DuckDB."""
+    assert isinstance(record, inspect.StructType)
+    return [(field.encode_name, _type_of(field.type)) for field in record.fields]
+
+
+def _type_of(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.UnionType():
+            return _type_of(kind.types[0])
+        case inspect.VarTupleType():
+            return f"{_type_of(kind.item_type)}[]"
+        case inspect.StructType():
+            return "STRUCT({})".format(", ".join(f'"{name}" {each}' for name, each in _fields(kind)))
+    return _SCALARS.get(type(kind), "VARCHAR")
 
 
 def _exactly(path: Path) -> str:

@@ -2,45 +2,26 @@
 -- duplicates, inherited `noindex`, and each site's status.
 
 CREATE TEMP TABLE seeded AS
-FROM read_json(getvariable('sites'), format = 'newline_delimited', hive_partitioning = false, columns = {
+FROM read_json($sites, format = 'newline_delimited', hive_partitioning = false, columns = {
     site: 'VARCHAR', roots: 'VARCHAR[]', site_group: 'VARCHAR', discovered: 'BOOLEAN',
     duplicate_of: 'VARCHAR', round: 'INTEGER', domain: 'VARCHAR'
 });
 
 -- Parts leave out a value that is its field's default.
 CREATE TEMP TABLE recorded AS
-SELECT site, url, position, found_by, found_on, fetched_at, place, coalesce(off_site, false) AS off_site,
-       coalesce(round, 0) AS round, unnest(reading)
+SELECT site, url, found_by, found_on, fetched_at, place, coalesce(round, 0) AS round, unnest(reading),
+       coalesce(off_site, stage = 'off-site', false) AS off_site,
+       [coalesce(list_position(['crawl', 'off-site'], stage), 0), position, coalesce(hop, 0)] AS position
 FROM read_json(
-    getvariable('parts'), format = 'newline_delimited', hive_partitioning = false,
-    maximum_object_size = getvariable('line_limit')::UINTEGER,
-    columns = {
-        type: 'VARCHAR', site: 'VARCHAR', url: 'VARCHAR', position: 'BIGINT', found_by: 'VARCHAR',
-        found_on: 'VARCHAR', fetched_at: 'TIMESTAMP', off_site: 'BOOLEAN', round: 'INTEGER',
-        place: 'STRUCT(file VARCHAR, "offset" BIGINT)',
-        reading: 'STRUCT(
-            outcome VARCHAR, detail VARCHAR, http_status SMALLINT, challenged BOOLEAN, redirects_to VARCHAR,
-            media_type VARCHAR, server VARCHAR, bytes BIGINT, digest VARCHAR, kind VARCHAR, encoding VARCHAR,
-            well_formed BOOLEAN, xml_error VARCHAR, rdf_error VARCHAR, title VARCHAR, root_namespace VARCHAR,
-            root_element VARCHAR, doctype VARCHAR, stylesheet VARCHAR, stylesheet_type VARCHAR,
-            generator VARCHAR, indexable BOOLEAN,
-            observations STRUCT(namespace VARCHAR, syntax VARCHAR, relation VARCHAR, prefixes VARCHAR[])[],
-            terms STRUCT(namespace VARCHAR, syntax VARCHAR, term VARCHAR, term_kind VARCHAR, occurrences INTEGER)[],
-            resources STRUCT(namespace VARCHAR, relation VARCHAR)[],
-            links STRUCT(target VARCHAR, href VARCHAR, link_kind VARCHAR)[],
-            statements STRUCT(
-                subject VARCHAR, predicate VARCHAR, object VARCHAR, object_kind VARCHAR, datatype VARCHAR,
-                language VARCHAR
-            )[]
-        )'
-    }
+    $parts, format = 'newline_delimited', hive_partitioning = false, maximum_object_size = $line_limit,
+    columns = {type: 'VARCHAR', $document}
 )
 WHERE type = 'Document';
 
 -- One row for each URL of a site. `original` is set when the content was counted already.
 CREATE TEMP TABLE chosen AS
 WITH once AS (
-    SELECT r.rowid AS id, site, url, position, digest, duplicate_of, outcome IN ('analysed', 'truncated') AS read
+    SELECT r.rowid AS id, site, url, position, digest, duplicate_of, is_analysed(outcome) AS read
     FROM recorded r JOIN seeded USING (site, round)
     QUALIFY row_number() OVER (PARTITION BY site, url ORDER BY position) = 1
 ), compared AS (
@@ -64,17 +45,16 @@ WITH RECURSIVE concealed (site, url) AS (
 SELECT DISTINCT site, url FROM concealed;
 
 INSERT INTO documents BY NAME
-SELECT getvariable('run') AS run, c.site, c.url, fetched_at, http_status, redirects_to, found_by, found_on,
-       if(original IS NULL, outcome, 'duplicate') AS outcome, coalesce(original, detail) AS detail,
-       media_type, kind, encoding, bytes, digest, well_formed, xml_error, rdf_error, title, root_namespace,
-       root_element, doctype, stylesheet, stylesheet_type, generator, server,
-       coalesce(indexable, true) AND h.url IS NULL AS indexable,
-       place.file AS archive_file, place."offset" AS archive_offset
-FROM chosen c JOIN recorded r ON r.rowid = c.id LEFT JOIN hidden h ON (h.site, h.url) = (c.site, c.url)
-ORDER BY c.site, c.url;
+SELECT COLUMNS(lambda name: name IN $columns) FROM (
+    SELECT $run AS run, place.file AS archive_file, place."offset" AS archive_offset, r.* REPLACE (
+        if(original IS NULL, outcome, 'duplicate') AS outcome, coalesce(original, detail) AS detail,
+        coalesce(indexable, true) AND h.url IS NULL AS indexable
+    )
+    FROM chosen c JOIN recorded r ON r.rowid = c.id LEFT JOIN hidden h ON (h.site, h.url) = (c.site, c.url)
+) ORDER BY site, url;
 
 CREATE TEMP VIEW counted AS
-SELECT getvariable('run') AS run, * FROM recorded WHERE rowid IN (SELECT id FROM chosen WHERE counted);
+SELECT $run AS run, * FROM recorded WHERE rowid IN (SELECT id FROM chosen WHERE counted);
 
 INSERT INTO observations BY NAME
 FROM (SELECT run, site, url, unnest(observations, max_depth := 2) FROM counted) ORDER BY ALL;
@@ -100,7 +80,7 @@ WITH own AS (
     FROM chosen c JOIN recorded r ON r.rowid = c.id WHERE NOT off_site
 ), tallies AS (
     SELECT site,
-           count(*) FILTER (outcome IN ('analysed', 'truncated')) AS analysed,
+           count(*) FILTER (is_analysed(outcome)) AS analysed,
            count(*) FILTER (outcome NOT IN ('disallowed', 'outside_network', 'out_of_time')) AS requests,
            count(*) FILTER (outcome = 'failed' OR challenged) AS failures,
            first(cause ORDER BY position, url) FILTER (outcome IN ('disallowed', 'refused')) AS refusal,
@@ -109,7 +89,7 @@ WITH own AS (
            first(cause ORDER BY outcome = 'redirected', position, url) AS obstacle
     FROM own GROUP BY site
 )
-SELECT getvariable('run') AS run, site, site_group, roots, discovered, domain, unnest(CASE
+SELECT $run AS run, site, site_group, roots, discovered, domain, unnest(CASE
     WHEN duplicate_of IS NOT NULL THEN {status: 'duplicate', detail: 'its roots arrive at ' || duplicate_of}
     WHEN analysed = 0 AND refusal IS NOT NULL THEN {status: 'blocked', detail: refusal}
     WHEN coalesce(analysed, 0) = 0 THEN {status: 'unreachable', detail: coalesce(obstacle, 'no document of it was found')}

@@ -1,29 +1,48 @@
 """Opening the sealed snapshots and the history, read-only."""
 
+import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
 from survey.errors import SurveyError
+from survey.store.database import Database, connect, literal
 from survey.store.folder import DataFolder
+from survey.store.schema import SNAPSHOT
 
 FORMAT_VERSION = 1
-TABLES = ("runs", "sites", "documents", "observations", "terms", "resources", "links", "statements")
+TABLES = SNAPSHOT.tables
+
+# A DuckDB file has three headers and then its blocks, each of which starts with its checksum.
+_HEADERS, _BLOCK = 3 * 4096, 256 * 1024
 
 
-def connect(**config: str) -> duckdb.DuckDBPyConnection:
-    """An in-memory database that never downloads an extension."""
-    db = duckdb.connect(config={"autoinstall_known_extensions": "false", **config})
-    db.execute("SET enable_progress_bar = false")
-    return db
+@contextmanager
+def open_runs(
+    folder: DataFolder, runs: Sequence[str], history: Path | None = None, **config: str
+) -> Iterator[Database]:
+    """The union of these snapshots, and the history, under their tables' plain names."""
+    with connect(**config) as db:
+        attach_all(db, folder, runs, history)
+        for table in TABLES if runs else ():
+            db.execute(f"CREATE VIEW {table} AS {union_of(table, runs)}")
+        if history:
+            db.execute("SET search_path = 'memory.main,history.main'")
+        yield db
 
 
-def literal(text: str | Path) -> str:
-    """`text` as an SQL string, for the statements that take no parameters."""
-    return "'" + str(text).replace("'", "''") + "'"
+def attach_all(db: Database, folder: DataFolder, runs: Sequence[str], history: Path | None = None) -> None:
+    """The history, attached as `history`, may be out of date: `survey.trends.history` can tell."""
+    with ThreadPoolExecutor(4) as pool:  # opening years of snapshots is most of a small query's time
+        list(pool.map(lambda run: _attach(db.cursor(), folder, run), runs))
+    if history:
+        db.execute(f"ATTACH {literal(history)} AS history (TYPE duckdb, READ_ONLY)")
 
 
 def database_of(run: str) -> str:
@@ -31,8 +50,8 @@ def database_of(run: str) -> str:
     return f"run_{run.replace('-', '_')}"
 
 
-def attach(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str) -> str:
-    """Attach one snapshot and return its database name. One that can't be trusted is named, never skipped."""
+def _attach(db: Database, folder: DataFolder, run: str) -> None:
+    """A snapshot that can't be trusted is named, never skipped."""
     path, name = folder.snapshot(run), database_of(run)
     try:
         _attach_file(db, path, name)
@@ -46,10 +65,9 @@ def attach(db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str) -> str:
         raise SurveyError(f"{path} was written by a newer nssurvey (format {version}): upgrade to read it.")
     if held != run:
         raise SurveyError(f"{path} holds the run {held}: name it {held}.duckdb, or move it elsewhere.")
-    return name
 
 
-def _attach_file(db: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
+def _attach_file(db: Database, path: Path, name: str) -> None:
     try:
         db.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, READ_ONLY)")
     except duckdb.IOException as error:
@@ -60,19 +78,14 @@ def _attach_file(db: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
             _attach_file(db, Path(shutil.copy(path, scratch)), name)
 
 
-def attach_all(db: duckdb.DuckDBPyConnection, folder: DataFolder, runs: Sequence[str]) -> None:
-    """Show each snapshot table as the union of these runs, of which there is at least one."""
-    for run in runs:
-        attach(db, folder, run)
-    for table in TABLES:
-        db.execute(f"CREATE OR REPLACE VIEW {table} AS {union_of(table, runs)}")
-
-
 def union_of(table: str, runs: Sequence[str]) -> str:
     """The query for one table of these attached snapshots."""
     return " UNION ALL BY NAME ".join(f"FROM {database_of(run)}.{table}" for run in runs)
 
 
-def attach_history(db: duckdb.DuckDBPyConnection, path: Path) -> None:
-    """Attach it as `history`. It may be out of date: `survey.trends.history` can tell."""
-    db.execute(f"ATTACH {literal(path)} AS history (TYPE duckdb, READ_ONLY)")
+def snapshot_fingerprint(path: Path) -> str:
+    """Follows the content, so a copy has the same one, and reads only DuckDB's checksum of each block."""
+    size = path.stat().st_size
+    with path.open("rb", buffering=0) as file:
+        checksums = [os.pread(file.fileno(), 8, start) for start in range(_HEADERS, size, _BLOCK)]
+    return sha256(b"".join([b"%d" % size, *checksums])).hexdigest()

@@ -1,7 +1,9 @@
 """`work/RUN/`: an unfinished run, with all that is needed to go on with it."""
 
+import fcntl
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -56,6 +58,25 @@ class Work:
     def remove(self) -> None:
         self._file("run").unlink(missing_ok=True)
         shutil.rmtree(self.path, ignore_errors=True)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Let `is_running` say yes, until this ends or the process dies.
+
+        The folder's own lock will not do: a run that started while someone was testing it would be refused.
+        This one is waited for.
+        """
+        with (self.path / ".running").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def is_running(self) -> bool:
+        try:
+            with (self.path / ".running").open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
 
     def has(self, name: str) -> bool:
         return self._file(name).exists()

@@ -1,4 +1,4 @@
-"""Reading a made-up response, and the parts of a analysis in forms that are easy to compare."""
+"""Reading a made-up response, and the parts of an analysis in forms that are easy to compare."""
 
 from survey.analysis.response import read
 from survey.records import Capture

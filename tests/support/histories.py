@@ -3,7 +3,7 @@
 from lxml import html
 
 from survey.records import Analysis
-from survey.store.snapshots import attach_history, connect
+from survey.store.snapshots import open_runs
 from survey.trends.history import derive
 from tests.support.runs import having
 
@@ -21,9 +21,7 @@ def homes(count, namespaces, **facts):
 def derived(folder, query):
     """The rows of a query over the up-to-date history, as dictionaries."""
     derive(folder)
-    with connect() as db:
-        attach_history(db, folder.history)
-        db.execute("USE history")
+    with open_runs(folder, [], folder.history) as db:
         columns = [column[0] for column in db.execute(query).description]
         return [dict(zip(columns, row, strict=True)) for row in db.fetchall()]
 

@@ -1,4 +1,4 @@
-"""The layouts that `survey/crawl/jobs/url_classes.py` may be tuned on."""
+"""The layouts that `survey/crawl/jobs/variety.py` may be tuned on."""
 
 from benchmarks.layouts.tuning import everyday, specialist
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -9,7 +10,6 @@ from typing import Protocol, cast
 
 import brotli
 import deflate
-from isal import isal_zlib
 
 from survey.analysis.limits import MAX_BYTES
 from survey.analysis.markup import search
@@ -22,7 +22,7 @@ else:
 
 _GZIP = b"\x1f\x8b"
 GZIP_MEMBER = _GZIP + b"\x08"
-_DAMAGE = cast("tuple[type[Exception], ...]", (isal_zlib.error, brotli.error, zstd.ZstdError))
+_DAMAGE = cast("tuple[type[Exception], ...]", (zlib.error, brotli.error, zstd.ZstdError))
 _MAX_MEMBERS = 1100  # bgzip writes one for each 64 KB
 _SNIFFED = 1024
 # Formats that may begin with a kilobyte of printable bytes.
@@ -115,13 +115,13 @@ def whole_member(data: bytes, limit: int) -> bytes | None:
 
 def _gunzip(data: bytes, limit: int) -> tuple[bytes, bool]:
     content = whole_member(data, limit)
-    return (content, True) if content else _members(partial(isal_zlib.decompressobj, wbits=31), data, limit)
+    return (content, True) if content else _members(partial(zlib.decompressobj, wbits=31), data, limit)
 
 
 def _undeflate(data: bytes, limit: int) -> tuple[bytes, bool]:
     # RFC 9110 §8.4.1.2: some servers leave out the zlib wrapper.
     wrapped = int.from_bytes(data[:2]) % 31 == 0 and data[:1] in b"\x08\x18\x28\x38\x48\x58\x68\x78"
-    stream = isal_zlib.decompressobj(wbits=15 if wrapped else -15)
+    stream = zlib.decompressobj(wbits=15 if wrapped else -15)
     return stream.decompress(data, limit), stream.eof
 
 

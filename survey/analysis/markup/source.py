@@ -1,22 +1,16 @@
 """A document's text, and what its first bytes say that it is."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from w3lib.encoding import html_encoding, html_to_unicode, read_bom, resolve_encoding
+from w3lib.encoding import html_to_unicode
 
 from survey.analysis.markup import search
 from survey.analysis.markup.prolog import Prolog, prolog_of
 
 Form = Literal["html", "xml", "json", "turtle", "urls", "text"]
 
-_CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]{1,40})""", re.I | re.A)
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["']([\w.-]{1,40})""")
-# XML may be in an encoding that browsers lack. Not every codec of Python's is a character encoding.
-_RARE_CODEC = re.compile(r"cp\d+|mac-\w+|iso2022_\w+|johab|hz|utf-32")
-_UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _XML_EXTENSION = re.compile(
     "atom|daml|gml|gpx|kml|ncx|opf|opml|owl|rdfs?|rng|rss|sch|svgz?|wsdl|xht|xhtml|xml|xsd|xslt?"
 )
@@ -39,12 +33,11 @@ class Source:
     url: str
     media_type: str
     extension: str
-    charset: str | None  # from the header, unless a byte-order mark overrides it
-    label: str | None  # the name that the header or the declaration gives its encoding, if that is known
+    content_type: str | None
     body: bytes
     whole: bool
     encoding: str
-    utf8: bytes  # the text, without a byte-order mark; invalid bytes may remain
+    utf8: bytes  # the text, without a byte-order mark
     lowered: bytes  # the same in lower case, byte for byte
     prolog: Prolog
 
@@ -102,26 +95,15 @@ class Source:
 
 
 def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> Source:
-    mark = read_bom(body)[1]
-    in_header, declared = _CHARSET.search(content_type or ""), _DECLARED_ENCODING.match(body)
-    charset = in_header[1] if in_header and not mark and _codec(in_header[1]) else None
-    label = "utf-32" if body.startswith(_UTF_32) else charset or (declared[1].decode() if declared else None)
-    codec = _codec(label) if label else None
-    encoding = html_encoding(content_type, body)
-    if codec and codec != resolve_encoding(label or ""):
-        encoding, utf8 = codec, body.decode(codec, "replace").encode()
-    elif encoding == "utf-8":  # decoding it only to encode it again would add a quarter to the cost of a page
-        utf8 = body[len(mark or b"") :]
-    else:
-        utf8 = html_to_unicode(content_type, body)[1].encode()
+    encoding, text = html_to_unicode(content_type, body)
+    utf8 = text.encode()
     if not whole and b">" in utf8:
         utf8 = utf8[: utf8.rfind(b">") + 1]  # half a name or half a URL would be a false finding
     return Source(
         url=url,
         media_type=media_type_of(content_type) or "",
         extension=_extension_of(url),
-        charset=charset,
-        label=label if codec else None,
+        content_type=content_type,
         body=body,
         whole=whole,
         encoding=encoding,
@@ -129,15 +111,6 @@ def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> S
         lowered=search.lower(utf8),
         prolog=prolog_of(utf8),
     )
-
-
-def _codec(label: str) -> str | None:
-    known = resolve_encoding(label)
-    try:
-        name = codecs.lookup(label).name
-    except LookupError:
-        return known
-    return name if _RARE_CODEC.fullmatch(name) and (known is None or "replacement" in known) else known
 
 
 def media_type_of(content_type: str | None) -> str | None:

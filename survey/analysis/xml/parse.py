@@ -1,5 +1,6 @@
 """Judging well-formedness with libxml2, and the tree that results."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -8,6 +9,7 @@ from operator import attrgetter
 from typing import Literal, TypeAlias, cast
 
 from lxml import etree
+from w3lib.encoding import read_bom, resolve_encoding
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import (
@@ -29,6 +31,8 @@ _Error: TypeAlias = etree._LogEntry
 # libxml2 reports these as errors, but none of them is a well-formedness constraint.
 _HARMLESS = ("WAR_NS_URI", "WAR_UNDECLARED_ENTITY", "ERR_INVALID_URI", "ERR_URI_FRAGMENT", "DTD_")
 _ATTRIBUTED = etree.XPath("/descendant::*[@*]", regexp=False)
+_CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]{1,40})""", re.I | re.A)
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["']([\w.-]{1,40})""")
 _UNBOUND = "NS_ERR_UNDEFINED_NAMESPACE"
 
 
@@ -90,10 +94,10 @@ def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
         starts = search.count(source.utf8, b"<") - search.count(source.utf8, b"</")
         require_within(MAX_XML_ELEMENTS, starts, "elements")
-    data, charset = source.body, source.charset
+    data, (charset, label) = source.body, _labels(source)
     # What is left of a cut document is not judged, so its text will do. So will that of an encoding
     # that libxml2 lacks, provided that decoding had nothing to repair.
-    if not source.whole or (not _is_known(source.label) and "\ufffd".encode() not in source.utf8):
+    if not source.whole or (not _is_known(label) and "\ufffd".encode() not in source.utf8):
         data, charset = source.utf8, "utf-8"
     elif not _is_known(charset):
         return None, f"line 1: Invalid bytes in character encoding {charset}"
@@ -102,10 +106,19 @@ def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
     if (tree or (error and error.type_name == _UNBOUND)) and search.contains(source.utf8, b"<!ENTITY"):
         tree = _with_entities(data, charset) or tree
     if tree is None:
-        return None, _describe(error, source)
+        return None, _describe(error, source, label)
     # libxml2 reports only a hundred errors, and harmless ones may have used them up.
     unbound = [name for name in chain(tree.elements, tree.attributes) if ":" in name and name[0] != "{"]
     return (None, f"the prefix of {unbound[0]} is not declared") if unbound else (tree, None)
+
+
+def _labels(source: Source) -> tuple[str | None, str | None]:
+    """The header's name for the encoding, unless a byte-order mark outranks it; else the declaration's."""
+    in_header, declared = _CHARSET.search(source.content_type or ""), _DECLARED_ENCODING.match(source.body)
+    if in_header and resolve_encoding(in_header[1]) and not read_bom(source.body)[1]:
+        return in_header[1], in_header[1]
+    label = declared[1].decode() if declared else None
+    return None, label if label and resolve_encoding(label) else None
 
 
 def parse(
@@ -162,15 +175,15 @@ def _feed(
     return None
 
 
-def _describe(error: _Error | None, source: Source) -> str:
+def _describe(error: _Error | None, source: Source, label: str | None) -> str:
     if error is None:
         return "line 1: Document is empty"
-    if (source.label or "").lower().startswith("utf-16") and not source.encoding.startswith("utf-16"):
-        return f"line 1: it is declared to be {source.label}, but its bytes are not"
+    if (label or "").lower().startswith("utf-16") and not source.encoding.startswith("utf-16"):
+        return f"line 1: it is declared to be {label}, but its bytes are not"
     line = error.line
-    if error.domain_name == "IO" and source.label:  # libxml2 converts ahead of the line that it has reached
+    if error.domain_name == "IO" and label:  # libxml2 converts ahead of the line that it has reached
         with suppress(LookupError):
-            line = source.body.decode(source.label, "replace").partition("\ufffd")[0].count("\n") + 1
+            line = source.body.decode(label, "replace").partition("\ufffd")[0].count("\n") + 1
     bare_ampersand = "EntityRef: " in error.message
     return f"line {line}: {'a bare & that should be &amp;' if bare_ampersand else error.message}"
 
@@ -205,4 +218,4 @@ def _is_known(encoding: str | None) -> bool:
         etree.XMLParser(encoding=encoding)
     except LookupError:
         return False
-    return encoding != "utf-32"  # its byte-order mark is recognised only when it is not fed in pieces
+    return True

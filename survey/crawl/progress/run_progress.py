@@ -65,13 +65,12 @@ def progress_of(work: Work) -> RunProgress | None:
 
 def final_progress(folder: DataFolder, run: str) -> RunProgress:
     """From the snapshot, since the last tallies can be gone before anyone has read them."""
-    from survey.store.snapshots import attach, connect  # DuckDB is slow to import, and `status` must be quick
+    from survey.store.snapshots import open_runs  # DuckDB is slow to import, and `status` must be quick
 
-    with connect() as db:
-        snapshot = attach(db, folder, run)
+    with open_runs(folder, [run]) as db:
         rows = db.execute(f"""
             SELECT site, count(fetched_at), count(*) FILTER (outcome IN {ERRORS})
-            FROM {snapshot}.sites LEFT JOIN {snapshot}.documents USING (site) GROUP BY site
+            FROM sites LEFT JOIN documents USING (site) GROUP BY site
         """).fetchall()
     return RunProgress(
         run, "sealed", {site: SiteProgress("done", *counts) for site, *counts in rows}, 1, None

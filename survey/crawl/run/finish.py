@@ -1,6 +1,6 @@
 """From a finished crawl to its snapshot, unless the crawl looks like an outage of our own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -8,8 +8,10 @@ from pathlib import Path
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.store.archive import Manifest, write_manifest
+from survey.store.folder import DataFolder
+from survey.store.lifecycle import Staging
 from survey.store.seal import Statuses, seal
-from survey.store.snapshots import attach, connect
+from survey.store.snapshots import open_runs
 from survey.store.work import Work
 
 
@@ -17,14 +19,22 @@ class Incomplete(SurveyError):
     """Too few sites were measured to seal the run."""
 
 
-def finish(work: Work, sites: Sequence[Site], *, accept_incomplete: bool = False) -> Path:
-    """Seal the run and clear its work folder. Raises Incomplete, and then `try_again` is the way on."""
+def finish(
+    work: Work,
+    sites: Sequence[Site],
+    *,
+    accept_incomplete: bool = False,
+    notify: Callable[[str], None] = print,
+) -> Path:
+    """Seal the run and clear its work folder. After Incomplete, `try_again` is the way on."""
     run = work.run()
     write_manifest(work.folder, Manifest(run, sites))
     verdict = None if accept_incomplete else partial(_judge, work)
-    snapshot = seal(work.folder, run, sites, sorted(work.parts.glob("*.jsonl")), verdict)
+    seal(work.folder, run, sites, sorted(work.parts.glob("*.jsonl")), verdict)
     work.remove()
-    return snapshot
+    if isinstance(work.folder, Staging):
+        notify(f"What {run.run} held before is now in {work.folder.commit()}")
+    return DataFolder(work.folder.root).snapshot(run.run)
 
 
 def try_again(work: Work) -> int:
@@ -67,7 +77,6 @@ def _measured_last_time(work: Work) -> tuple[str | None, set[str]]:
     earlier = [run for run in work.folder.sealed_runs() if run < work.name]
     if not earlier:
         return None, set()
-    with connect() as db:
-        snapshot = attach(db, work.folder, earlier[-1])
-        rows = db.execute(f"SELECT site FROM {snapshot}.sites WHERE status = 'measured'").fetchall()
+    with open_runs(work.folder, earlier[-1:]) as db:
+        rows = db.execute("SELECT site FROM sites WHERE status = 'measured'").fetchall()
     return earlier[-1], {site for (site,) in rows}

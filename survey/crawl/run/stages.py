@@ -16,6 +16,7 @@ from survey.crawl.run.discovery import newcomers
 from survey.crawl.run.off_site import off_site_jobs
 from survey.crawl.run.passes import Passes, RunShards
 from survey.crawl.run.settling import claim, root_jobs, settle, site_jobs
+from survey.crawl.shard import Shard, crawl_shard
 from survey.records import Site
 from survey.settings import Settings
 from survey.store.work import Work
@@ -35,6 +36,11 @@ def crawl(work: Work, workers: int, run_shards: RunShards, *, closing: bool = Fa
             survey.round([survey.sites[name] for name in work.read(again, list[str])])
     survey.passes.mark("sealing", survey.sites, "done")
     return [site for _, site in sorted(survey.sites.items())]
+
+
+def one_by_one(shards: Sequence[Shard]) -> None:
+    for shard in shards:
+        crawl_shard(shard)
 
 
 @dataclass

@@ -21,15 +21,15 @@ from survey.export.hierarchy.items import Item, Visit, gather, item_id
 from survey.export.hierarchy.paths import LocalNames
 from survey.export.hierarchy.tree import SiteTree
 from survey.query.tables import open_run, rows_of
-from survey.records import Link, Place
+from survey.records import ANALYSED, Link, Place
 from survey.store.captures import read_capture
+from survey.store.database import literal
 from survey.store.folder import DataFolder
-from survey.store.snapshots import literal
 from survey.urls import normalise, site_of
 
 DTD = Path(__file__).with_name("filerep.dtd")
 STYLESHEET = Path(__file__).with_name("sitemap.xsl")
-_READ = ("analysed", "truncated", "duplicate")
+_READ = (*ANALYSED, "duplicate")
 
 
 def export_hierarchy(

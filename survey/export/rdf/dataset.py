@@ -16,6 +16,7 @@ from survey.export.rdf.descriptions import PUBLIC_DOCUMENTS, TYPE, descriptions
 from survey.export.rdf.iris import name_iri, url_iri
 from survey.query.tables import open_run, rows_of
 from survey.store.folder import DataFolder
+from survey.store.snapshots import snapshot_fingerprint
 
 SURVEY = "urn:nssurvey:"
 _LAYOUT = 1  # raise it when the same snapshot would give other triples
@@ -25,14 +26,14 @@ _STATEMENTS = f"""
     FROM statements SEMI JOIN ({PUBLIC_DOCUMENTS}) USING (site, url)
 """
 _SITES = """
-    SELECT site, any_value(status), list(DISTINCT namespace) FILTER (syntax <> 'text')
+    SELECT site, any_value(status), list(DISTINCT namespace) FILTER (NOT is_mention(syntax))
     FROM sites LEFT JOIN observations USING (site) GROUP BY site
 """
 
 
 def open_dataset(folder: DataFolder, run: str, notify: Callable[[str], None]) -> Store:
-    catalog, snapshot = load_catalog(folder), folder.snapshot(run).stat()
-    inputs = (_LAYOUT, pyoxigraph.__version__, catalog.fingerprint, snapshot.st_size, snapshot.st_mtime_ns)
+    catalog, snapshot = load_catalog(folder), snapshot_fingerprint(folder.snapshot(run))
+    inputs = (_LAYOUT, pyoxigraph.__version__, catalog.fingerprint, snapshot)
     kept = folder.root / "sparql" / f"{run}.{sha256(repr(inputs).encode()).hexdigest()[:16]}"
     if not kept.exists():
         try:

@@ -32,7 +32,7 @@ _FORMATS = {
 # Several sites can have one URL. Its latest analysis stands for it, unless any of them is `noindex`.
 PUBLIC_DOCUMENTS = """
     FROM documents
-    WHERE outcome IN ('analysed', 'truncated') AND url NOT IN (SELECT url FROM documents WHERE NOT indexable)
+    WHERE is_analysed(outcome) AND url NOT IN (SELECT url FROM documents WHERE NOT indexable)
     QUALIFY row_number() OVER (PARTITION BY url ORDER BY fetched_at DESC, site) = 1
 """
 _MENTIONS = f"""

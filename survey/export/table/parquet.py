@@ -8,7 +8,7 @@ import msgspec
 
 from survey.errors import SurveyError
 from survey.export.table.extract import Table
-from survey.store.snapshots import connect, literal
+from survey.store.database import connect, literal
 
 _GROUP_BYTES = 2**23  # a row group is in memory whole, several times over
 

@@ -5,7 +5,8 @@ import pytest
 
 from survey.settings import Settings
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, connect
+from survey.store.lifecycle import runs_that_are
+from survey.store.snapshots import open_runs
 from survey.store.work import Work
 from tests.support.command import nssurvey, sql
 from tests.support.crawling import survey
@@ -27,7 +28,7 @@ def demo(tmp_path_factory):
 
 def test_it_keeps_to_its_own_folder_and_servers(demo):
     folder, _, requests_elsewhere = demo
-    assert (folder.sealed_runs(), folder.unfinished_runs()) == (["2026-11", "2026-12"], [])
+    assert (folder.sealed_runs(), runs_that_are(folder, "unfinished")) == (["2026-11", "2026-12"], [])
     assert list(folder.root.parent.iterdir()) == [folder.root]
     assert not requests_elsewhere
 
@@ -66,8 +67,7 @@ def test_new_sites_move_a_share_but_not_the_like_for_like_change(demo):
     ],
 )
 def test_the_web_has_something_of_each_kind(demo, rows):
-    with connect() as db:
-        attach_all(db, demo[0], ["2026-12"])
+    with open_runs(demo[0], ["2026-12"]) as db:
         assert db.execute(f"FROM {rows}").fetchall()
 
 

@@ -10,7 +10,7 @@ from survey.errors import SurveyError
 from survey.export.destination import staging
 from survey.store.folder import DataFolder
 from survey.store.snapshots import TABLES
-from survey.trends.schema import HISTORY_TABLES
+from survey.trends import HISTORY_TABLES
 from tests.support.command import NSSURVEY
 from tests.support.questions import DC, DOCS, examples, seal_two_months
 

@@ -5,7 +5,6 @@ import subprocess
 import pytest
 
 from flows.run.start_or_resume import start_or_resume
-from survey.crawl.progress.running import running
 from survey.crawl.progress.tallies import SiteProgress, Tally
 from survey.records import Site
 from survey.settings import Settings
@@ -29,7 +28,7 @@ def status(folder, *arguments, **options):
 def test_a_running_survey_is_shown_per_site_and_watch_in_the_settings_is_not_its_flag(work, tmp_path):
     (tmp_path / "nssurvey.toml").write_text('watch = ["atom", "og"]')
     environment = os.environ | {"NSSURVEY_WATCH": "podcast"}
-    with work.folder.locked(), running(work):
+    with work.folder.locked(), work.running():
         result = status(work.folder, "--format", "json", cwd=tmp_path, env=environment, timeout=20)
     whole = {"run": "2027-01", "stage": "crawl", "running": True, "seconds_left": 1290}
     assert json.loads(result.stdout) == [
@@ -41,7 +40,7 @@ def test_a_running_survey_is_shown_per_site_and_watch_in_the_settings_is_not_its
 
 def test_watch_goes_on_until_the_run_stops_which_is_then_called_interrupted(work):
     command = [NSSURVEY, "status", "--watch", "--data", work.folder.root]
-    with running(work):
+    with work.running():
         watcher = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         assert "Run 2027-01 is running" in watcher.stderr.readline()
     table, _ = watcher.communicate(timeout=20)

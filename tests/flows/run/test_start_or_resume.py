@@ -5,13 +5,14 @@ import msgspec
 import pytest
 
 from flows.run.plan import suggest_unit
-from flows.run.sealing import seal
-from flows.run.start_or_resume import default_run, lacks_report, start_or_resume, unfinished
+from flows.run.start_or_resume import default_run, start_or_resume
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.settings import Settings
+from survey.store.lifecycle import owe_report, recover, state_of
+from survey.store.seal import seal
 from tests.support.command import nssurvey
 from tests.support.crawling import Snapshot, in_threads, start, survey
 from tests.support.web import LOOPBACK, xml
@@ -61,9 +62,9 @@ def test_a_replacement_that_was_sealed_just_before_a_kill_is_moved_in(folder, we
     site["/"] = xml("urn:new")
     settings = Settings(delay=0, network=LOOPBACK)
     work = start_or_resume(folder, RUN, settings, [Site(site.name, (f"{site.url}/",))], replace=True)
-    finish(work, crawl(work, 1, in_threads))
+    seal(work.folder, work.run(), crawl(work, 1, in_threads), sorted(work.parts.iterdir()))
     assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:old"}
-    assert unfinished(folder, RUN) is None
+    assert recover(folder, RUN) is None
     assert Snapshot(folder.snapshot(RUN)).namespaces(site) == {"urn:new"}
 
 
@@ -79,7 +80,8 @@ def test_an_interrupted_replace_goes_on_when_it_is_repeated(folder, web, before)
     started = repeat(0).run()
     work = repeat(0.0)
     assert work.run() == started
-    seal(work, crawl(work, 1, in_threads), accept_incomplete=False, to_report=True)
+    owe_report(work)
+    finish(work, crawl(work, 1, in_threads))
     assert repeat(0) is None
     assert repeat(1).settings().delay == 1
 
@@ -87,11 +89,12 @@ def test_an_interrupted_replace_goes_on_when_it_is_repeated(folder, web, before)
 def test_a_run_that_lacks_its_report_can_be_replaced_and_any_report_finishes_it(folder, web):
     work = start(folder, web.site("a", {"/": xml("urn:a")}))
     order = (folder, RUN, work.settings(), work.seeds())
-    seal(work, crawl(work, 1, in_threads), accept_incomplete=False, to_report=True)
+    owe_report(work)
+    finish(work, crawl(work, 1, in_threads))
     assert start_or_resume(*order, replace=False) is None
     assert start_or_resume(*order, replace=True).started
     nssurvey("report", "--data", folder.root)
-    assert not lacks_report(folder, RUN)
+    assert state_of(folder, RUN) == "sealed"
 
 
 @pytest.mark.parametrize(("feeds", "others", "suggested"), [(30, 10, True), (3, 0, False), (5, 100, False)])

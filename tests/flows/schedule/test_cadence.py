@@ -41,8 +41,8 @@ def test_the_latest_firing_is_owed_one_run(folder, cron, now, sealed, unfinished
 
 
 def test_a_sealed_run_is_owed_until_it_has_its_report(folder):
-    folder.unreported("2027-02").parent.mkdir(parents=True)
-    folder.unreported("2027-02").touch()
+    folder.work("2027-02.unreported").parent.mkdir(parents=True)
+    folder.work("2027-02.unreported").touch()
     assert owed(folder, MONTHLY, "2027-02-17", ["2027-02"]) == "2027-02"
 
 

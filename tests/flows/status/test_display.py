@@ -6,7 +6,6 @@ import pytest
 from lxml import etree
 
 from flows.status.display import showing_progress
-from survey.crawl.progress.running import is_running
 from survey.crawl.progress.tallies import SiteProgress, Tally
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
@@ -35,8 +34,8 @@ def test_the_page_refreshes_while_the_run_goes_on_and_says_when_it_has_ended(
     monkeypatch.setattr("flows.status.display._TICK", 60)  # the whole run falls between two looks
     site = web.site("a", {"/": page("/more", "/secret"), "/more": page(), "/secret": reply(status=403)})
     work = start(folder, site)
-    with showing_progress(work):
-        assert is_running(work)
+    with work.running(), showing_progress(work):
+        assert work.is_running()
         assert refreshes(status_page(folder))
         finish(work, crawl(work, 1, in_threads), accept_incomplete=True)
     ended = status_page(folder)
@@ -61,7 +60,7 @@ def test_an_interrupted_run_says_so_and_a_long_list_is_cut_with_names_kept_as_te
     assert "stopped" in stopped.findtext(".//{*}h1")
     assert rows(stopped)[0] == ["a/<script>&", "interrupted", "0", "0"]
     assert len(rows(stopped)) == 500
-    assert not is_running(work)
+    assert not work.is_running()
 
 
 def test_a_page_that_cannot_be_written_does_not_stop_the_run(folder, web):

@@ -175,14 +175,13 @@ def test_a_mention_must_look_like_a_uri(text):
     ("encoding", "declared", "header"),
     [
         ("utf-16", "UTF-16", "windows-1251"),
-        ("utf-32", "UTF-32", None),
         ("utf-8-sig", "koi8-r", "windows-1251"),
         ("windows-1251", "utf-8", "windows-1251"),
         ("koi8-r", "koi8-r", "no-such-charset"),
         ("shift_jis", "x-sjis", None),
         ("shift_jis", "utf-8", "Windows-31J"),
         ("gb2312", "GB2312", None),
-        ("cp855", "IBM855", None),
+        ("cp866", "IBM866", None),
     ],
 )
 def test_the_mark_outranks_the_header_and_the_header_the_declaration(encoding, declared, header):

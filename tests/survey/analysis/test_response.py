@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import brotli
 import pytest
 
-from survey.analysis import body, response
+from survey.analysis import response
+from survey.analysis.http import body
 from survey.analysis.http.body import WrongEncoding, decode, inflate, worth_reading
 from tests.support.analyses import URL, analysed, capture, links, observed, page, terms
 

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from survey.crawl.progress.run_progress import progress_of
-from survey.crawl.progress.running import is_running, running
 from survey.crawl.progress.tallies import SiteProgress, Tally, marking
 from tests.support.crawling import start
 
@@ -58,22 +57,15 @@ def test_time_left_is_rounded_up(work, seconds, words):
 def test_a_run_that_was_sealed_meanwhile_has_no_progress(work):
     work.remove()
     assert progress_of(work) is None
-    assert not is_running(work)
-
-
-def test_a_run_is_running_until_the_outermost_caller_is_done(work):
-    with running(work):
-        with running(work):
-            assert is_running(work)
-        assert is_running(work)
+    assert not work.is_running()
 
 
 def test_asking_whether_a_run_is_running_never_keeps_it_from_starting(work):
     with ThreadPoolExecutor() as threads:
-        asking = threads.submit(lambda: [is_running(work) for _ in range(2000)])
+        asking = threads.submit(lambda: [work.is_running() for _ in range(2000)])
         while True:
-            with work.folder.locked(), running(work):
-                assert is_running(work)
+            with work.folder.locked(), work.running():
+                assert work.is_running()
             if asking.done():
                 break
-    assert not is_running(work)
+    assert not work.is_running()

@@ -12,6 +12,7 @@ from survey.records import Site
 from survey.store.archive import payload_digest
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import runs_that_are
 from tests.support.warcs import contents, query, record, response, write_warc
 
 RUN = "2027-01"
@@ -189,7 +190,7 @@ def test_an_unfinished_crawl_is_set_aside_only_when_asked(folder, imported):
     with pytest.raises(SurveyError, match="unfinished crawl"):
         imported(response("http://a.org/", page("a")))
     aside = DataFolder(imported(response("http://a.org/", page("a")), replace=True).set_aside)
-    assert (aside.unfinished_runs(), folder.work(RUN).exists()) == ([RUN], False)
+    assert (runs_that_are(aside, "unfinished"), folder.work(RUN).exists()) == ([RUN], False)
 
 
 def test_real_archives_import_with_their_one_fault_reported(folder, corpus):

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from pytest import approx
 
 from survey.query.readonly import confine, statements
 from survey.query.tables import NAMES, names_in, open_tables, reference
 from survey.store.folder import DataFolder
 from survey.store.snapshots import TABLES
-from survey.trends.schema import HISTORY_TABLES
+from survey.trends import HISTORY_TABLES
 from tests.support.command import NSSURVEY
 from tests.support.questions import ATOM, DC, DOCS, LEAVERS, examples, seal_two_months
 
@@ -19,15 +20,33 @@ QUESTIONS, CLIENTS = MANUAL.split("\n## From other clients\n")
 QUERIES = examples(QUESTIONS, "sql")
 ANSWERS = {
     1: [(ATOM, 8, 100.0), (DC, 1, 12.5), ("urn:own", 1, 12.5), ("urn:private", 1, 12.5)],
+    2: [
+        ("2027-01", 8, 8, 1.0, approx(0.6756, abs=1e-4), 1.0),
+        ("2027-02", 1, 8, 0.125, approx(0.0224, abs=1e-4), approx(0.4709, abs=1e-4)),
+    ],
     3: [("2027-02", site, f"http://{site}/") for site in LEAVERS],
+    4: [(ATOM, site, None, f"http://{site}/") for site in LEAVERS],
+    5: [("2027-02", DC, "fell", -87.5, approx(2 / 64)), ("2027-02", ATOM, "rose", 87.5, approx(2 / 64))],
+    6: [
+        (DC, "2027-01", 8, 1, -87.5, approx(1 / 64)),
+        (ATOM, "2027-01", 1, 8, 87.5, approx(1 / 64)),
+        ("urn:own", "2027-01", 1, 1, 0.0, 1.0),
+        ("urn:private", "2027-01", 1, 1, 0.0, 1.0),
+    ],
     7: [(ATOM, 7)],
     8: [("creator", 1, 1)],
+    9: [("http://example.org/feed", 3)],
     10: [(ATOM, 1, 1.0), ("urn:own", 1, 8.0), ("urn:private", 1, 8.0)],
     11: [("dc", 1)],
     12: [(ATOM, "https://www.w3.org/2005/Atom", 1)],
+    13: [(ATOM, 8, 1), ("urn:own", 1, 1)],
     14: [("Quill 2", 1, 1, "line 3: a bare &")],
     15: [("2027-01", 1, 7), ("2027-02", 1, 7)],
+    16: [("urn:own", "2027-01", 1), ("urn:private", "2027-01", 1)],
+    17: [("blogs", ATOM, 8, 8), ("blogs", DC, 1, 8), ("blogs", "urn:own", 1, 8)],
+    18: [(name, "2027-01", "2027-02", 2) for name in (DC, ATOM, "urn:own", "urn:private")],
     19: [("down.test", 2, "unreachable", "failed: connection refused")],
+    20: [("urn:own", "isSchemaFor", "http://example.org/a.xsd")],
 }
 
 
@@ -36,15 +55,14 @@ def surveyed(tmp_path_factory):
     return seal_two_months(DataFolder(tmp_path_factory.mktemp("manual") / "data"))
 
 
-@pytest.mark.parametrize("number", range(1, 21))
-def test_each_of_the_twenty_questions_is_answered(surveyed, number):
+@pytest.mark.parametrize("number", range(1, len(QUERIES) + 1))
+def test_each_question_is_answered(surveyed, number):
     query = QUERIES[number - 1]
     with open_tables(surveyed, None, names_in(query), pytest.fail) as db:
         confine(db)
         [statement] = statements(db, query)
         rows = db.execute(statement.text).fetchall()
-    assert rows
-    assert rows == ANSWERS.get(number, rows)
+    assert rows == ANSWERS[number]
 
 
 def test_the_client_and_python_examples_agree(surveyed, monkeypatch):

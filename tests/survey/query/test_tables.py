@@ -7,7 +7,7 @@ from survey.errors import SurveyError
 from survey.query.readonly import confine, is_complete, statements
 from survey.query.tables import NAMES, names_in, open_tables
 from survey.store.folder import DataFolder
-from survey.trends.schema import HISTORY_TABLES
+from survey.trends import HISTORY_TABLES
 from tests.support.questions import DC, seal_two_months
 
 

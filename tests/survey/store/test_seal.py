@@ -4,7 +4,7 @@ import pytest
 from survey.errors import SurveyError
 from survey.records import Analysis, Document, Link, Site, Statement, Term
 from survey.store.folder import DataFolder
-from survey.store.snapshots import attach_all, connect
+from survey.store.snapshots import open_runs
 from tests.support.runs import having, seal_analyses, seal_documents
 
 
@@ -90,8 +90,11 @@ def test_a_very_long_line_and_a_nul_are_stored(folder):
 def test_a_damaged_snapshot_is_named(folder):
     seal_analyses(folder, "2027-01", {"http://a/": having()})
     folder.snapshot("2027-02").write_bytes(b"not a database" * 1000)
-    with pytest.raises(SurveyError, match=r"2027-02\.duckdb cannot be read"):
-        attach_all(connect(), folder, folder.sealed_runs())
+    with (
+        pytest.raises(SurveyError, match=r"2027-02\.duckdb cannot be read"),
+        open_runs(folder, folder.sealed_runs()),
+    ):
+        pass
 
 
 def test_a_folder_may_have_any_name_but_one_with_a_question_mark(tmp_path):

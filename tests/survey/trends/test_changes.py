@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from survey.records import Analysis
+from survey.store.database import connect
 from survey.store.folder import DataFolder
-from survey.store.snapshots import connect
 from tests.support.histories import FAILED, derived, homes
 from tests.support.runs import having, seal_analyses
 

@@ -6,8 +6,8 @@ import pytest
 
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
+from survey.trends import HISTORY_TABLES
 from survey.trends.history import derive, is_current
-from survey.trends.schema import HISTORY_TABLES
 from tests.support.histories import derived, homes
 from tests.support.runs import seal_analyses
 

@@ -126,7 +126,7 @@ def test_a_public_host_gets_a_second_whatever_the_delay(web, folder, monkeypatch
 
 
 def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):
-    from survey.crawl.live import visitor
+    from survey.crawl.visits import visitor
 
     def slow_read(capture, read=visitor.read, **options):
         time.sleep(0.6 if "busy" in capture.url else 0)
