@@ -13,6 +13,7 @@ from survey.records import Site
 from survey.settings import Settings
 from survey.store.lifecycle import owe_report, recover, state_of
 from survey.store.seal import seal
+from survey.store.work import Work
 from tests.support.command import nssurvey
 from tests.support.crawling import Snapshot, in_threads, start, survey
 from tests.support.web import LOOPBACK, xml
@@ -94,6 +95,7 @@ def test_a_run_that_lacks_its_report_can_be_replaced_and_any_report_finishes_it(
     assert start_or_resume(*order, replace=False) is None
     assert start_or_resume(*order, replace=True).started
     nssurvey("report", "--data", folder.root)
+    Work(folder, RUN).remove()
     assert state_of(folder, RUN) == "sealed"
 
 
