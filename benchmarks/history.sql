@@ -7,7 +7,7 @@ CREATE TEMP MACRO pick(choices, what) AS choices[1 + floor(chance(what) ** 2 * l
 
 INSERT INTO runs SELECT
     getvariable('run'), day, day + INTERVAL 3 HOUR, day + INTERVAL 4 HOUR, 'crawl',
-    getvariable('format_version'), getvariable('method_version'), getvariable('settings'), true
+    getvariable('format_version'), getvariable('method_version'), getvariable('settings'), true, 2
 FROM (SELECT (getvariable('run') || '-01')::DATE AS day);
 
 CREATE TEMP TABLE seeded AS
@@ -25,7 +25,7 @@ FROM named;
 INSERT INTO sites
 SELECT getvariable('run'), site, site_group, status,
        CASE status WHEN 'partial' THEN 'out_of_time' WHEN 'blocked' THEN 'disallowed' WHEN 'unreachable' THEN 'failed' END,
-       ['https://' || site || '/'], false, site
+       ['https://' || site || '/'], false, site, 50, 'rules'
 FROM seeded ORDER BY site;
 
 CREATE TEMP TABLE fetched AS

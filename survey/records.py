@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-Syntax = Literal["xml", "tag", "text", "rdfa", "json-ld", "microdata"]
+Syntax = Literal["xml", "tag", "text", "rdfa", "json-ld", "microdata", "meta", "microformats"]
 MENTION: Syntax = "text"  # the one syntax by which a site does not have a vocabulary
 Relation = Literal["usesAsRoot", "uses", "declares", "quotes"]
 TermKind = Literal["element", "attribute", "property", "type"]
@@ -25,6 +25,7 @@ Outcome = Literal[
     "over_limit",
     "out_of_time",
     "failed",
+    "not_archived",
 ]
 LinkKind = Literal[
     "page",  # an ordinary link, or an entry of a feed or sitemap
@@ -44,6 +45,9 @@ Stage = Literal["settle", "crawl", "off-site"]
 ANALYSED = ("analysed", "truncated")  # the outcomes of the documents that count
 # Why a body is incomplete, in the words of the WARC-Truncated field (WARC 1.1 §5.15).
 Cut = Literal["length", "time", "disconnect", "unspecified"]
+
+
+SAMPLING_VERSION = 2  # raise it in a release in which the same web can give other documents
 
 
 class Capture(Struct, frozen=True, gc=False):
@@ -75,6 +79,15 @@ class Term(Struct, frozen=True, gc=False):
     occurrences: int
 
 
+class TermDetail(Struct, frozen=True, gc=False):
+    namespace: str
+    term: str
+    parent: str | None
+    attribute: str | None
+    value: str | None
+    occurrences: int
+
+
 class Resource(Struct, frozen=True, gc=False):
     namespace: str
     relation: Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
@@ -102,6 +115,7 @@ class Facts(Struct, kw_only=True):
     encoding: str | None = None
     well_formed: bool | None = None
     xml_error: str | None = None
+    xml_error_kind: str | None = None
     rdf_error: str | None = None
     title: str | None = None
     root_namespace: str | None = None
@@ -110,6 +124,7 @@ class Facts(Struct, kw_only=True):
     stylesheet: str | None = None
     stylesheet_type: str | None = None
     generator: str | None = None
+    platform: str | None = None
     indexable: bool = True
 
 
@@ -120,6 +135,8 @@ class Analysis(Facts, frozen=True, omit_defaults=True, gc=False):  # type: ignor
     detail: str | None = None
     http_status: int | None = None
     challenged: bool = False  # a bot challenge stood in for the document
+    stand_in: str | None = None
+    likeness: str | None = None
     redirects_to: str | None = None
     media_type: str | None = None
     server: str | None = None
@@ -127,6 +144,7 @@ class Analysis(Facts, frozen=True, omit_defaults=True, gc=False):  # type: ignor
     digest: str | None = None
     observations: tuple[Observation, ...] = ()
     terms: tuple[Term, ...] = ()
+    term_details: tuple[TermDetail, ...] = ()
     resources: tuple[Resource, ...] = ()
     links: tuple[Link, ...] = ()  # none when the document says `nofollow`
     statements: tuple[Statement, ...] = ()
@@ -169,13 +187,17 @@ class Site(Struct, frozen=True, omit_defaults=True, gc=False):
     discovered: bool = False
     duplicate_of: str | None = None
     round: int = 0  # a failed site is surveyed again in a later round; only that round's documents count
+    budget: int | None = None
+    robots_digest: str | None = None
+    documents_before: int = 0  # how many it had in the runs just before: see `store/precedents.py`
 
 
 class Run(Struct, frozen=True):
     """What a run is, fixed when it starts."""
 
     run: str
-    source: Literal["crawl", "import"]
+    source: Literal["crawl", "import", "backfill"]
     started_at: datetime
     settings: dict[str, object]
     invented: bool = False
+    sampling_version: int | None = 1  # format 1 does not record it

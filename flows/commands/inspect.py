@@ -19,8 +19,8 @@ from survey.errors import SurveyError
 from survey.records import MENTION, Analysis
 from survey.settings import HANDLE_PROXY, Settings
 
-_LISTS = ("observations", "terms", "resources", "links", "statements")
-_FACTS = tuple(name for name in Analysis.__struct_fields__ if name not in (*_LISTS, "challenged"))
+_LISTS = ("observations", "terms", "term_details", "resources", "links", "statements")
+_FACTS = tuple(name for name in Analysis.__struct_fields__ if name not in (*_LISTS, "challenged", "likeness"))
 _IRI_COLUMNS = ("url", "redirects_to", "target", "namespace", "subject", "predicate", "object")
 
 

@@ -53,9 +53,9 @@ def converse(db: duckdb.DuckDBPyConnection, folder: DataFolder, format: Format) 
                 case [".quit" | ".exit" | "quit" | "exit"]:
                     return
                 case [".tables"]:
-                    print_rows(["table", "a row is"], [(t, reference(db, t)[0]) for t in _TABLES], "table")
+                    print_rows(["table", "a row is"], [(t, reference(t)[0]) for t in _TABLES], "table")
                 case [".schema", table] if table in NAMES:
-                    print_rows(["column", "type", "meaning"], reference(db, table)[1], "table")
+                    print_rows(["column", "type", "meaning"], reference(table)[1], "table")
                 case [".format", name] if name in _FORMATS:
                     format = _FORMATS[name]
                 case _ if entry.startswith("."):

@@ -9,8 +9,13 @@ from msgspec.structs import replace
 from survey.analysis.document import analyse
 from survey.analysis.findings import Findings
 from survey.analysis.http.body import WrongEncoding, inflate, is_binary
-from survey.analysis.http.challenge import CHALLENGE_BYTES, challenger_in_headers, challenger_in_page
 from survey.analysis.http.directives import RobotsDirectives, redirect_in, refresh_of
+from survey.analysis.http.stand_ins import (
+    CHALLENGE_BYTES,
+    challenger_in_headers,
+    challenger_in_page,
+    resemblance,
+)
 from survey.analysis.limits import MAX_BYTES, MAX_LINKS, MAX_NAME, OverLimit, fact
 from survey.analysis.links.relations import header_links
 from survey.analysis.links.targets import Links
@@ -135,9 +140,13 @@ def _recorded(source: Source, findings: Findings) -> Analysis:
     findings.encoding = source.encoding
     findings.doctype = source.prolog.doctype if findings.root_element else None
     findings.rdf_error = findings.rdf_error if source.whole else None
+    is_page = findings.kind in ("html", "xhtml")
+    stand_in, likeness = resemblance(source.url, source.lowered) if is_page else (None, None)
     return Analysis(
         "analysed" if source.whole else "truncated",
         "; ".join(dict.fromkeys(findings.notes)) or None,
+        stand_in=stand_in,
+        likeness=likeness,
         bytes=len(source.body),
         digest=sha256(source.body).hexdigest(),
         observations=findings.observations(),

@@ -33,6 +33,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     name: str = ""
     prefix: str = ""
     topic: str = ""
+    family: str = ""
     publisher: str = ""
     status: Status | None = None
     successor: Text | None = None

@@ -90,6 +90,7 @@ class SiteReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
     own: tuple[Candidate, ...] = ()  # its feeds and metadata on other hosts, for --off-site
     outward: tuple[Candidate, ...] = ()  # links to other hosts, for --cross-links and --discover
     chosen: tuple[str, ...] = ()  # for --cross-links
+    robots_digest: str | None = None
 
 
 Note = HostDelay | RobotsFile | FetchReport | SiteReport

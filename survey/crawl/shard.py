@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,29 +51,38 @@ class Shard:
         return self.work.parts / f"{self.name}.jsonl"
 
 
-def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None) -> None:
+OpenSource = Callable[[Shard, ShardInput, Part], AbstractAsyncContextManager[CaptureSource]]
+
+
+@asynccontextmanager
+async def _live(shard: Shard, given: ShardInput, part: Part) -> AsyncIterator[CaptureSource]:
+    recorder = Recorder(part.append, part.archive, shard.work.path)
+    quiet_for = 0 if part.resumed else max(0, time.time() - shard.quiet_since)
+    async with live_web(shard.work.settings(), given.network, recorder, quiet_for) as web:
+        web.stopped = OVERTAKEN if shard.closing else None
+        yield web
+
+
+def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None, open_source: OpenSource = _live) -> None:
     """Do a shard's jobs, going on from wherever an earlier try stopped."""
     collect_seldom()
     archive = shard.work.folder.archive(shard.work.name) / f"{shard.name}.warc.gz"
     with Part(shard.part, archive) as part:
         try:
-            uvloop.run(_crawl(shard, part, wrap_site))
+            uvloop.run(_crawl(shard, part, wrap_site, open_source))
         except ExceptionGroup as group:
             raise group.exceptions[0] from None  # such as a full disk, which every site runs into
 
 
-async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None) -> None:
+async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None, open_source: OpenSource) -> None:
     settings = shard.work.settings()
     given = shard.work.read(f"orders/{shard.name}", ShardInput)
     tally = Tally(shard.stage)
     journal = Journal(part, shard.round, shard.stage, tally)
-    recorder = Recorder(part.append, part.archive, shard.work.path)
-    quiet_for = 0 if part.resumed else time.time() - shard.quiet_since
-    async with live_web(settings, given.network, recorder, max(quiet_for, 0)) as web:
-        web.stopped = OVERTAKEN if shard.closing else None
-        visitor = Visitor(web, settings, part.archive)
-        _catch_up(given, part, web, tally)
-        time_left = TimeLeft(shard.stage, settings, given, web.delay, tally)
+    async with open_source(shard, given, part) as source:
+        visitor = Visitor(source, settings, part.archive)
+        _catch_up(given, part, source, tally)
+        time_left = TimeLeft(shard.stage, settings, given, source.delay, tally)
 
         async def crawl_site(job: SiteJob) -> None:
             crawl = SiteCrawl(job, visitor, journal).run

@@ -19,7 +19,7 @@ from survey.importing.index import Index, index_files
 from survey.importing.own import analyse_again, find_manifest, placed_documents
 from survey.importing.sites import credit
 from survey.processes import check_workers, cores, process_pool
-from survey.records import Run, Site
+from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import HANDLE_PROXY
 from survey.store.archive import Manifest, write_manifest
 from survey.store.folder import DataFolder, run_date, sync
@@ -121,7 +121,13 @@ def _plan(
     jobs = [Job(site.site, n, chosen[url]) for site, urls in credited for n, url in enumerate(urls)]
     _check_found(len(jobs), index, "None is of a site in --seeds; without that option every host is a site.")
     jobs.sort(key=lambda job: (job.choice.entry.file, job.choice.entry.offset))  # so that disks need not seek
-    described = Run(run, "import", datetime.now(UTC), {"unit": "host", "handle_proxy": handle_proxy})
+    described = Run(
+        run,
+        "import",
+        datetime.now(UTC),
+        {"unit": "host", "handle_proxy": handle_proxy},
+        sampling_version=SAMPLING_VERSION,
+    )
     return Manifest(described, [site for site, _ in credited]), jobs
 
 

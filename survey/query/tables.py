@@ -13,10 +13,11 @@ from typing import Any, TypeVar
 import duckdb
 
 from survey.errors import SurveyError
-from survey.store.database import connect, literal
+from survey.store.database import connect
 from survey.store.folder import DataFolder
+from survey.store.schema import SNAPSHOT
 from survey.store.snapshots import TABLES, attach_all, union_of
-from survey.trends import HISTORY_TABLES
+from survey.trends import HISTORY, HISTORY_TABLES
 
 Result = TypeVar("Result")
 
@@ -108,17 +109,11 @@ def interruptible(db: duckdb.DuckDBPyConnection, work: Callable[[], Result]) -> 
             raise
 
 
-def reference(db: duckdb.DuckDBPyConnection, table: str) -> tuple[str, list[tuple[str, str, str]]]:
+def reference(name: str) -> tuple[str, list[tuple[str, str, str]]]:
     """What a row of the table is, and the name, type and meaning of each column."""
-    where = f"WHERE table_name = {literal(table.removeprefix('latest_'))} AND comment IS NOT NULL"
-    [(summary,)] = db.execute(
-        f"SELECT arg_max(comment, database_name) FROM duckdb_tables() {where}"
-    ).fetchall()
-    columns = db.execute(
-        f"SELECT column_name, data_type, comment FROM duckdb_columns() {where} "
-        "QUALIFY database_name = max(database_name) OVER () ORDER BY column_index"
-    )
-    return summary, columns.fetchall()
+    table = name.removeprefix("latest_")
+    schema = SNAPSHOT if table in TABLES else HISTORY
+    return schema.summaries[table], schema.columns[table]
 
 
 def _current_history(folder: DataFolder, scratch: Path, notify: Callable[[str], None]) -> Path:

@@ -6,11 +6,12 @@ CREATE TABLE runs (
     run_date DATE,              -- The day the name stands for: the first, when it names a month.
     started_at TIMESTAMP,       -- When the crawl or import began, in UTC.
     finished_at TIMESTAMP,      -- When the snapshot was sealed, in UTC.
-    source VARCHAR,             -- `crawl` or `import`.
+    source VARCHAR,             -- `crawl`, `import` or `backfill`.
     format_version INTEGER,     -- The version of this schema.
-    method_version INTEGER,     -- Raised by a release that can move a count.
+    method_version INTEGER,     -- Raised by a release in which the same bytes can give other observations.
     settings JSON,              -- The settings of the crawl, as a JSON object.
-    invented BOOLEAN            -- True for the demo, whose sites are made up.
+    invented BOOLEAN,           -- True for the demo, whose sites are made up.
+    sampling_version INTEGER    -- Raised by a release in which the same web can give other documents. NULL when two releases shared the crawl.
 );
 
 -- A site that the run set out to survey.
@@ -22,7 +23,9 @@ CREATE TABLE sites (
     detail VARCHAR,             -- Why it is not measured.
     roots VARCHAR[],            -- Its content roots.
     discovered BOOLEAN,         -- True when it joined through `--discover`.
-    domain VARCHAR              -- Its registrable domain, or its host when it has none.
+    domain VARCHAR,             -- Its registrable domain, or its host when it has none.
+    budget INTEGER,             -- The documents that its crawl could request, after any `Crawl-delay`; NULL when there was no crawl, and in format 1.
+    robots_digest VARCHAR       -- Identifies the robots.txt rules that its crawl obeyed; NULL likewise.
 );
 
 -- A URL that the crawl of a site chose. Each redirect hop is one.
@@ -31,7 +34,7 @@ CREATE TABLE documents (
     site VARCHAR,               -- The site that the document is credited to.
     url VARCHAR,                -- The URL of the document.
     fetched_at TIMESTAMP,       -- When it was requested, in UTC; NULL when no response came.
-    outcome VARCHAR,            -- `analysed`, `truncated`, `duplicate`, `redirected`, `not_markup`, `missing`, `refused`, `disallowed`, `outside_network`, `over_limit`, `out_of_time` or `failed`. Only the first two have rows in the other tables.
+    outcome VARCHAR,            -- `analysed`, `truncated`, `duplicate`, `redirected`, `not_markup`, `missing`, `refused`, `disallowed`, `outside_network`, `over_limit`, `out_of_time`, `failed` or `not_archived`. Only the first two have rows in the other tables.
     http_status SMALLINT,       -- The status code of the response.
     detail VARCHAR,             -- The cause of the outcome, in words.
     redirects_to VARCHAR,       -- Where a redirect or `meta refresh` leads.
@@ -55,7 +58,11 @@ CREATE TABLE documents (
     server VARCHAR,             -- The Server header.
     indexable BOOLEAN,          -- False for a `noindex` document and the metadata it links to: counted, but never listed in the report or exported as RDF.
     archive_file VARCHAR,       -- The WARC file in `archive/RUN/` that holds the response.
-    archive_offset BIGINT       -- The byte at which its record starts in that file.
+    archive_offset BIGINT,      -- The byte at which its record starts in that file.
+    platform VARCHAR,           -- Its generator under a clean name, else the software that a well-known sign shows, else the domain that hosts it among many sites or feeds. NULL in format 1.
+    xml_error_kind VARCHAR,     -- The cause of `xml_error`, as one of a dozen kinds. NULL in format 1.
+    stand_in VARCHAR,           -- The kind of stand-in page that it looks like, such as `a login page`. Such a page is never evidence of a change.
+    likeness VARCHAR            -- For a small page with few links, a hash that ignores request ids and times. Stand-in pages share one.
 );
 
 -- A namespace in a document, in one syntax.
@@ -64,7 +71,7 @@ CREATE TABLE observations (
     site VARCHAR,               -- The site that the document is credited to.
     url VARCHAR,                -- The URL of the document.
     namespace VARCHAR,          -- The namespace name, as written.
-    syntax VARCHAR,             -- `xml`, `tag`, `text`, `rdfa`, `json-ld` or `microdata`. A site has a vocabulary by any but `text`.
+    syntax VARCHAR,             -- `xml`, `tag`, `text`, `rdfa`, `json-ld`, `microdata`, `meta` or `microformats`. A site has a vocabulary by any but `text`.
     relation VARCHAR,           -- `usesAsRoot`, `uses`, `declares` or `quotes`.
     prefixes VARCHAR[]          -- The prefixes bound to it; the empty string stands for the default namespace.
 );
@@ -79,6 +86,19 @@ CREATE TABLE terms (
     term VARCHAR,               -- Its local name.
     term_kind VARCHAR,          -- `element`, `attribute`, `property` or `type`.
     occurrences INTEGER         -- How often it occurs in the document.
+);
+
+-- How a term is used in an XML document that is no page or picture. Empty in format 1.
+CREATE TABLE term_details (
+    run VARCHAR,                -- The run.
+    site VARCHAR,               -- The site that the document is credited to.
+    url VARCHAR,                -- The URL of the document.
+    namespace VARCHAR,          -- The namespace name, as written.
+    term VARCHAR,               -- The local name of the element.
+    parent VARCHAR,             -- The local name of its parent; NULL for the root.
+    attribute VARCHAR,          -- One of its attributes; NULL in a row about the element itself.
+    value VARCHAR,              -- The short value of that attribute, or the short text of the element; NULL for the occurrences that have none, or a longer one.
+    occurrences INTEGER         -- How often that occurs in the document.
 );
 
 -- A document about a namespace.

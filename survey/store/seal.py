@@ -62,20 +62,19 @@ def _write_sites(sites: Sequence[Site], scratch: Path) -> Path:
 
 def _fill(db: Database, run: Run, sites: Path, parts: Sequence[Path]) -> None:
     db.execute(SNAPSHOT.creation_script())
-    loading = script(
-        __package__,
-        "seal.sql",
-        run=literal(run.run),
-        sites=_exactly(sites),
+    values = {
+        "run": literal(run.run),
+        "sites": _exactly(sites),
         # DuckDB wants at least one file; no line of this one is a document.
-        parts=f"[{', '.join(map(_exactly, parts or [sites]))}]",
-        line_limit=max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
-        document=", ".join(
+        "parts": f"[{', '.join(map(_exactly, parts or [sites]))}]",
+        "line_limit": max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
+        "document": ", ".join(
             f'"{name}": {literal(kind)}' for name, kind in _fields(inspect.type_info(Document))
         ),
-        columns=list(SNAPSHOT.columns["documents"]),
-    )
-    db.execute(loading)
+        "columns": [name for name, _, _ in SNAPSHOT.columns["documents"]],
+    }
+    for step in ("load.sql", "judge.sql", "fill.sql"):
+        db.execute(script(__package__, step, **values))
     row = (
         run.run,
         run_date(run.run),
@@ -86,8 +85,10 @@ def _fill(db: Database, run: Run, sites: Path, parts: Sequence[Path]) -> None:
         METHOD_VERSION,
         msgspec.json.encode(run.settings).decode(),
         run.invented,
+        run.sampling_version,
     )
-    db.execute(f"INSERT INTO runs VALUES ({', '.join(literal(str(value)) for value in row)})")
+    cells = ("NULL" if value is None else literal(str(value)) for value in row)
+    db.execute(f"INSERT INTO runs VALUES ({', '.join(cells)})")
 
 
 def _fields(record: inspect.Type) -> list[tuple[str, str]]:

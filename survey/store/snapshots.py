@@ -16,8 +16,13 @@ from survey.store.database import Database, connect, literal
 from survey.store.folder import DataFolder
 from survey.store.schema import SNAPSHOT
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLES = SNAPSHOT.tables
+_ADDED_IN_2 = {
+    "runs": ("sampling_version",),
+    "sites": ("budget", "robots_digest"),
+    "documents": ("platform", "xml_error_kind", "stand_in", "likeness"),
+}
 
 # A DuckDB file has three headers and then its blocks, each of which starts with its checksum.
 _HEADERS, _BLOCK = 3 * 4096, 256 * 1024
@@ -56,6 +61,8 @@ def _attach(db: Database, folder: DataFolder, run: str) -> None:
     try:
         _attach_file(db, path, name)
         [(held, version)] = db.execute(f"SELECT run, format_version FROM {name}.runs").fetchall()
+        if version == 1:
+            _show_as_current(db, name)
     except (duckdb.Error, ValueError) as error:
         raise SurveyError(
             f"{path} cannot be read: {error}\nRestore it from a backup, or move it away and rebuild it "
@@ -65,6 +72,24 @@ def _attach(db: Database, folder: DataFolder, run: str) -> None:
         raise SurveyError(f"{path} was written by a newer nssurvey (format {version}): upgrade to read it.")
     if held != run:
         raise SurveyError(f"{path} holds the run {held}: name it {held}.duckdb, or move it elsewhere.")
+
+
+def _show_as_current(db: Database, name: str) -> None:
+    """Put views in the place of a format 1 snapshot. What it never recorded is NULL."""
+    steps = [f"ALTER DATABASE {name} SET ALIAS TO {name}_stored", f"ATTACH ':memory:' AS {name}"]
+    for table, columns in SNAPSHOT.columns.items():
+        source = "(SELECT 0 WHERE false)" if table == "term_details" else f"{name}_stored.{table}"
+        lacking = (
+            [column for column, _, _ in columns] if table == "term_details" else _ADDED_IN_2.get(table, ())
+        )
+        cells = (
+            f"{1 if column == 'sampling_version' else 'NULL'}::{kind} AS {column}"
+            if column in lacking
+            else column
+            for column, kind, _ in columns
+        )
+        steps.append(f"CREATE VIEW {name}.{table} AS SELECT {', '.join(cells)} FROM {source}")
+    db.execute(";".join(steps))
 
 
 def _attach_file(db: Database, path: Path, name: str) -> None:

@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 
 from survey.errors import SurveyError
-from survey.records import Run, Site
+from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import Settings
 from survey.store.folder import DataFolder, replacing
 
@@ -44,7 +44,9 @@ class Work:
         """Freeze the seeds and settings. What is left of another run of this name is set aside."""
         self.folder.set_aside(self.folder.archive(self.name), self.path)
         self.write("seeds", seeds)
-        self.write("run", Run(self.name, "crawl", datetime.now(UTC), asdict(settings), invented))
+        self.write(
+            "run", Run(self.name, "crawl", datetime.now(UTC), asdict(settings), invented, SAMPLING_VERSION)
+        )
 
     def run(self) -> Run:
         return self.read("run", Run)

@@ -113,7 +113,7 @@ def _name_namespaces(db: Database, run: str, catalog: Catalog) -> None:
     ]
     entries = literal(msgspec.json.encode(known).decode())
     db.execute(f"""
-        INSERT INTO vocabularies
+        INSERT INTO vocabularies (namespace, vocabulary, name, topic, first_run)
         SELECT namespace, coalesce(e[2], namespace), coalesce(e[3], namespace), e[4], '{run}'
         FROM unmet LEFT JOIN unnest({entries}::JSON::VARCHAR[][]) entries(e) ON e[1] = namespace
         ORDER BY namespace

@@ -5,15 +5,15 @@ CREATE TABLE totals (
     run VARCHAR,                -- The run.
     run_date DATE,              -- The day that its name stands for.
     invented BOOLEAN,           -- True for the demo, whose sites are made up.
-    method JSON,                -- Its source, method version and the settings that affect coverage. Runs are comparable when these are equal.
-    previous_run VARCHAR,       -- The preceding run, which `changes` compares it with.
-    comparable BOOLEAN,         -- Whether it is comparable with the preceding run; NULL for the first.
+    method JSON,                -- Its source, versions and the settings that affect coverage. Runs sampled alike have the same.
+    previous_run VARCHAR,       -- Its baseline, which `changes` compares it with: usually the baseline.
+    comparable BOOLEAN,         -- Whether the changes since that run are tested; NULL for the first.
     yearly_run VARCHAR,         -- The earliest comparable run within twelve months, which `yearly_changes` compares it with.
     sites INTEGER,              -- Sites that it set out to survey.
     measured_sites INTEGER,     -- Those that were measured.
-    panel_sites INTEGER,        -- Those that the preceding run measured too; NULL for the first.
-    joined_sites INTEGER,       -- Those that the preceding run did not measure; NULL for the first.
-    departed_sites INTEGER,     -- Sites that the preceding run measured and this one did not; NULL for the first.
+    panel_sites INTEGER,        -- Those that the baseline measured too; NULL for the first.
+    joined_sites INTEGER,       -- Those that the baseline did not measure; NULL for the first.
+    departed_sites INTEGER,     -- Sites that the baseline measured and this one did not; NULL for the first.
     documents INTEGER,          -- Documents read, whole or cut short, on any site.
     namespace_aware INTEGER,    -- Documents with an `xml`, `tag` or `text` observation.
     well_formed INTEGER,        -- Namespace-aware documents that are well-formed.
@@ -22,7 +22,14 @@ CREATE TABLE totals (
     plain_not_well_formed INTEGER, -- XML documents without a namespace that are not.
     feeds INTEGER,              -- RSS and Atom documents read whole.
     well_formed_feeds INTEGER,  -- Those that are well-formed.
-    fingerprint VARCHAR         -- Identifies the snapshots up to this one, the catalogue and the code that its rows were derived from.
+    fingerprint VARCHAR,        -- Identifies the snapshots up to this one, the catalogue and the code that its rows were derived from.
+    source VARCHAR,             -- `crawl`, `import` or `backfill`.
+    method_version INTEGER,     -- The version of the analysis. No change is tested across two of them.
+    sampled_alike BOOLEAN,      -- Whether the baseline was sampled as this run was. If not, only the documents that both read are evidence.
+    first_run VARCHAR,          -- The earliest run that it can be compared with, which `long_changes` compares it with.
+    outage BOOLEAN,             -- True when it measured too few of its sites to be a baseline.
+    measured_domains INTEGER,   -- Registrable domains among the measured sites.
+    archived_share DOUBLE       -- For a backfill, the share of the documents wanted that the archive held, from 0 to 1.
 );
 
 -- A namespace met in any run, and the vocabulary that it is a spelling of.
@@ -31,7 +38,8 @@ CREATE TABLE vocabularies (
     vocabulary VARCHAR,         -- The canonical URI. An uncatalogued namespace is its own vocabulary.
     name VARCHAR,               -- The name in the catalogue, or else the URI.
     topic VARCHAR,              -- The topic in the catalogue; NULL when it is not catalogued.
-    first_run VARCHAR           -- The first run that met this spelling.
+    first_run VARCHAR,          -- The first run that met this spelling.
+    family VARCHAR              -- Its family in the catalogue, if it has one.
 );
 
 -- A vocabulary that a site has: one of its documents holds it in any syntax but `text`.
@@ -54,7 +62,9 @@ CREATE TABLE adoption (
     share DOUBLE,               -- `sites` over `measured_sites`, from 0 to 1.
     share_low DOUBLE,           -- The lower end of the share's 95% Wilson interval.
     share_high DOUBLE,          -- The upper end of that interval.
-    documents INTEGER           -- Documents of measured sites that have it.
+    documents INTEGER,          -- Documents of measured sites that have it.
+    domains INTEGER,            -- Registrable domains among `sites`.
+    domain_share DOUBLE         -- `domains` over the domains of all measured sites, from 0 to 1.
 );
 
 -- A term that occurs on at least one measured site.
@@ -115,7 +125,7 @@ CREATE TABLE unlisted (
     url VARCHAR                 -- The URL of the document.
 );
 
--- A site that has a vocabulary in only one of a run and the preceding run.
+-- A site that has a vocabulary in only one of a run and the baseline.
 CREATE TABLE movements (
     run VARCHAR,                -- The run.
     previous_run VARCHAR,       -- The run that it is compared with.
@@ -129,7 +139,7 @@ CREATE TABLE movements (
 -- A site that has a vocabulary in only one of a run and the earliest comparable run within twelve months.
 CREATE TABLE yearly_movements AS FROM movements;
 
--- How a vocabulary's count of sites changed since the preceding run.
+-- How a vocabulary's count of sites changed since the baseline.
 CREATE TABLE changes (
     run VARCHAR,                -- The run.
     previous_run VARCHAR,       -- The run that it is compared with.
@@ -153,3 +163,89 @@ CREATE TABLE changes (
 
 -- How a vocabulary's count of sites changed since the earliest comparable run within twelve months.
 CREATE TABLE yearly_changes AS FROM changes;
+
+-- A site that has a vocabulary in only one of a run and the first run that it can be compared with.
+CREATE TABLE long_movements AS FROM movements;
+
+-- How a vocabulary's count of sites changed since the first run that can be compared.
+CREATE TABLE long_changes AS FROM changes;
+
+-- The tables below are LIKE another, with their own columns in the place of its `vocabulary`.
+
+-- A site that has a term in only one of a run and its baseline.
+CREATE TABLE term_movements LIKE movements (
+    vocabulary VARCHAR,         -- The canonical URI.
+    term VARCHAR                -- The term's local name.
+);
+
+-- How a term's count of sites changed since the baseline. Corrected apart from the vocabularies.
+CREATE TABLE term_changes LIKE changes (
+    vocabulary VARCHAR,         -- The canonical URI.
+    term VARCHAR                -- The term's local name.
+);
+
+-- A site that has a feature in only one of a run and its baseline.
+CREATE TABLE feature_movements LIKE movements (
+    feature VARCHAR             -- The feature, as in `feature_adoption`.
+);
+
+-- How a feature's count of sites changed since the baseline. Corrected apart from the vocabularies.
+CREATE TABLE feature_changes LIKE changes (
+    feature VARCHAR             -- The feature, as in `feature_adoption`.
+);
+
+-- A site that has a family in only one of a run and its baseline.
+CREATE TABLE family_movements LIKE movements (
+    family VARCHAR              -- The name of the family.
+);
+
+-- How a family's count of sites changed since the baseline. Corrected apart from the vocabularies.
+CREATE TABLE family_changes LIKE changes (
+    family VARCHAR              -- The name of the family.
+);
+
+-- A family of vocabularies, of which at least one measured site has one.
+CREATE TABLE family_adoption LIKE adoption (
+    family VARCHAR              -- The name of the family.
+);
+
+-- A site that a run or its baseline measured, and that was left out of their comparison, wholly or in part.
+CREATE TABLE left_out (
+    run VARCHAR,                -- The run.
+    previous_run VARCHAR,       -- The run that it is compared with.
+    site VARCHAR,               -- The site.
+    reason VARCHAR,             -- `not listed`, `blocked`, `unreachable`, `partial`, `duplicate`, `stand-in page` or `collapsed` in one of the runs; or `documents not checked`.
+    wholly BOOLEAN              -- False when it is left out only for the vocabularies whose carriers could not be checked.
+);
+
+-- A vocabulary, or one of its terms, in the documents of one platform.
+CREATE TABLE platform_adoption (
+    run VARCHAR,                -- The run.
+    platform VARCHAR,           -- The platform, as in `documents`.
+    platform_sites INTEGER,     -- Measured sites with a document from the platform.
+    vocabulary VARCHAR,         -- The canonical URI.
+    term VARCHAR,               -- The term's local name; NULL in the row for the vocabulary as a whole.
+    sites INTEGER,              -- Measured sites where a document from the platform has it.
+    share DOUBLE                -- `sites` over `platform_sites`, from 0 to 1.
+);
+
+-- One way in which a term is used on measured sites. A value is here only when three domains give it, and never an address.
+CREATE TABLE term_usage (
+    run VARCHAR,                -- The run.
+    vocabulary VARCHAR,         -- The canonical URI.
+    term VARCHAR,               -- The term's local name.
+    aspect VARCHAR,             -- `parent`, `attribute` or `value`.
+    name VARCHAR,               -- The parent or the attribute. For a `value`, its attribute, or NULL for the element's text.
+    value VARCHAR,              -- The value; NULL for the other aspects.
+    sites INTEGER,              -- Measured sites that use it so.
+    occurrences BIGINT          -- How often they do.
+);
+
+-- A cause of ill-formed XML, on one platform. Pages are not counted.
+CREATE TABLE xml_errors (
+    run VARCHAR,                -- The run.
+    xml_error_kind VARCHAR,     -- The cause.
+    platform VARCHAR,           -- The platform, or `unknown`; NULL in the row for all platforms together.
+    sites INTEGER,              -- Measured sites with such a document.
+    documents INTEGER           -- Those documents.
+);

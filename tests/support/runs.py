@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from survey.records import Analysis, Document, Observation, Run, Site
+from survey.records import SAMPLING_VERSION, Analysis, Document, Observation, Run, Site
 from survey.settings import Settings
 from survey.store.seal import seal
 from survey.urls import site_of
@@ -24,7 +24,9 @@ def seal_documents(folder, run, documents, sites=None, source="crawl", **setting
     part = folder.work(run) / "part.jsonl"
     part.parent.mkdir(parents=True, exist_ok=True)
     part.write_bytes(msgspec.json.Encoder().encode_lines(documents))
-    return seal(folder, Run(run, source, WHEN, asdict(Settings(**settings))), sites, [part])
+    return seal(
+        folder, Run(run, source, WHEN, asdict(Settings(**settings)), False, SAMPLING_VERSION), sites, [part]
+    )
 
 
 def seal_analyses(folder, run, analyses, **options):

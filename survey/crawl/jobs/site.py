@@ -7,7 +7,9 @@ A document is recorded with just the links that had an effect, which is all that
 from array import array
 from collections.abc import Sequence
 from functools import partial
+from hashlib import sha256
 
+from msgspec import json
 from msgspec.structs import replace
 
 from survey.analysis.links.targets import is_media
@@ -46,9 +48,12 @@ class SiteCrawl:
         self._start()
         while candidate := self._frontier.take():
             await follow(Hop(candidate), self._visit, partial(self._record, candidate))
+        # An error page in the place of robots.txt has no rules either, but hides the sitemaps.
+        obeyed = sorted((robots.rules, bool(robots.sitemaps)) for robots in self._robots.values())
+        digest = sha256(json.encode(obeyed)).hexdigest()[:16]
         chosen = sorted(self._frontier.chosen) if self._visitor.settings.cross_links else ()
         self._journal.note(
-            SiteReport(self._job.site, self._external.own(), self._external.outward(), tuple(chosen))
+            SiteReport(self._job.site, self._external.own(), self._external.outward(), tuple(chosen), digest)
         )
 
     def _start(self) -> None:

@@ -10,6 +10,7 @@ from survey.records import Site
 from survey.store.archive import Manifest, write_manifest
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import Staging
+from survey.store.precedents import with_precedents
 from survey.store.seal import Statuses, seal
 from survey.store.snapshots import open_runs
 from survey.store.work import Work
@@ -28,6 +29,8 @@ def finish(
 ) -> Path:
     """Seal the run and clear its work folder. After Incomplete, `try_again` is the way on."""
     run = work.run()
+    if run.source == "crawl":
+        sites = with_precedents(work.folder, run.run, sites)
     write_manifest(work.folder, Manifest(run, sites))
     verdict = None if accept_incomplete else partial(_judge, work)
     seal(work.folder, run, sites, sorted(work.parts.glob("*.jsonl")), verdict)

@@ -78,6 +78,9 @@ class _Survey:
         self.scopes |= {job.site: job.scope for job in jobs}
         passes.mark("crawl", names - self.scopes.keys(), "done")
         self.reports |= {report.site: report for report in passes.sites(jobs)}
+        for job in jobs:
+            budget, digest = job.budget + len(job.settled), self.reports[job.site].robots_digest
+            self.sites[job.site] = replace(self.sites[job.site], budget=budget, robots_digest=digest)
         return [job.site for job in jobs]
 
     def _newcomers(self) -> list[Site]:

@@ -87,7 +87,7 @@ def test_the_schema_is_the_column_comments(surveyed):
     sections = []
     with open_tables(surveyed, None, set(NAMES), pytest.fail) as db:
         for table in (*TABLES, *HISTORY_TABLES):
-            summary, columns = reference(db, table)
+            summary, columns = reference(table)
             assert [name for name, _, _ in columns] == db.table(table).columns, "a column lacks its comment"
             place = "each snapshot" if table in TABLES else "the history"
             sections.append(f"\n### `{table}`\n\n{summary} In {place}.\n\n")

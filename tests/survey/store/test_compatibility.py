@@ -30,6 +30,7 @@ def test_a_snapshot_of_every_format_opens_beside_a_new_one(folder, version):
             "documents": 5,
             "observations": 4,
             "terms": 6,
+            "term_details": 0,
             "resources": 1,
             "links": 3,
             "statements": 1,

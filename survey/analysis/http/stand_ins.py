@@ -44,3 +44,8 @@ def challenger_in_page(lowered: bytes) -> str | None:
         return None
     name = next((name for mark, name in _MARKS.items() if search.contains(lowered, mark)), None)
     return name if name and not _QUOTED.search(lowered) else None
+
+
+def resemblance(url: str, lowered: bytes) -> tuple[str | None, str | None]:
+    """A page's `stand_in` and `likeness`."""
+    return None, None

@@ -1,22 +1,5 @@
--- Loads the parts into a snapshot, and judges what no single response can tell:
--- duplicates, inherited `noindex`, and each site's status.
-
-CREATE TEMP TABLE seeded AS
-FROM read_json($sites, format = 'newline_delimited', hive_partitioning = false, columns = {
-    site: 'VARCHAR', roots: 'VARCHAR[]', site_group: 'VARCHAR', discovered: 'BOOLEAN',
-    duplicate_of: 'VARCHAR', round: 'INTEGER', domain: 'VARCHAR'
-});
-
--- Parts leave out a value that is its field's default.
-CREATE TEMP TABLE recorded AS
-SELECT site, url, found_by, found_on, fetched_at, place, coalesce(round, 0) AS round, unnest(reading),
-       coalesce(off_site, stage = 'off-site', false) AS off_site,
-       [coalesce(list_position(['crawl', 'off-site'], stage), 0), position, coalesce(hop, 0)] AS position
-FROM read_json(
-    $parts, format = 'newline_delimited', hive_partitioning = false, maximum_object_size = $line_limit,
-    columns = {type: 'VARCHAR', $document}
-)
-WHERE type = 'Document';
+-- Sealing, second step: judges what no single response can tell, and writes `documents` and `sites`.
+-- `chosen` says which rows of `recorded` are `counted`.
 
 -- One row for each URL of a site. `original` is set when the content was counted already.
 CREATE TEMP TABLE chosen AS
@@ -53,26 +36,6 @@ SELECT COLUMNS(lambda name: name IN $columns) FROM (
     FROM chosen c JOIN recorded r ON r.rowid = c.id LEFT JOIN hidden h ON (h.site, h.url) = (c.site, c.url)
 ) ORDER BY site, url;
 
-CREATE TEMP VIEW counted AS
-SELECT $run AS run, * FROM recorded WHERE rowid IN (SELECT id FROM chosen WHERE counted);
-
-INSERT INTO observations BY NAME
-FROM (SELECT run, site, url, unnest(observations, max_depth := 2) FROM counted) ORDER BY ALL;
-
-INSERT INTO terms BY NAME
-FROM (SELECT run, site, url, unnest(terms, max_depth := 2) FROM counted) ORDER BY ALL;
-
-INSERT INTO resources BY NAME
-FROM (SELECT run, site, url, unnest(resources, max_depth := 2) FROM counted) ORDER BY ALL;
-
-INSERT INTO statements BY NAME
-FROM (SELECT run, site, url, unnest(statements, max_depth := 2) FROM counted) ORDER BY ALL;
-
-INSERT INTO links BY NAME
-WITH written AS (SELECT run, site, url, unnest(links, max_depth := 2) FROM counted),
-targets AS (SELECT url AS target, list(site) AS sites, bool_or(found_by = 'cross-link') AS shared FROM documents GROUP BY url)
-SELECT written.* FROM written JOIN targets USING (target) WHERE shared OR list_contains(sites, site) ORDER BY ALL;
-
 INSERT INTO sites BY NAME
 WITH own AS (
     SELECT c.site, c.url, position, outcome, coalesce(challenged, false) AS challenged,
@@ -89,7 +52,7 @@ WITH own AS (
            first(cause ORDER BY outcome = 'redirected', position, url) AS obstacle
     FROM own GROUP BY site
 )
-SELECT $run AS run, site, site_group, roots, discovered, domain, unnest(CASE
+SELECT $run AS run, site, site_group, roots, discovered, domain, budget, robots_digest, unnest(CASE
     WHEN duplicate_of IS NOT NULL THEN {status: 'duplicate', detail: 'its roots arrive at ' || duplicate_of}
     WHEN analysed = 0 AND refusal IS NOT NULL THEN {status: 'blocked', detail: refusal}
     WHEN coalesce(analysed, 0) = 0 THEN {status: 'unreachable', detail: coalesce(obstacle, 'no document of it was found')}
