@@ -26,6 +26,11 @@ class Candidate(Struct, frozen=True, array_like=True, gc=False):
     found_by: FoundBy
     found_on: str | None
 
+    @property
+    def is_probe(self) -> bool:
+        """Nothing refers to it, so its absence is nobody's fault."""
+        return self.found_by == "sitemap" and self.found_on is None
+
 
 class Hop(Struct, frozen=True, array_like=True, gc=False):
     """A URL in a chain of redirects."""

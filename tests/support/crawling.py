@@ -12,6 +12,8 @@ from survey.settings import Settings
 from survey.store.work import Work
 from tests.support.web import LOOPBACK
 
+PROBE = "found_by = 'sitemap' AND found_on IS NULL"
+
 
 def in_threads(shards):
     with ThreadPoolExecutor(len(shards)) as threads:
@@ -42,8 +44,8 @@ class Snapshot:
             return db.execute(query).fetchall()
 
     def column(self, name, site=None):
-        """A column of `documents`: by path for one site, else by URL."""
-        rows = self.rows(f"SELECT site, url, {name} FROM documents")
+        """A column of `documents`: by path for one site, else by URL. The probe for a sitemap is left out."""
+        rows = self.rows(f"SELECT site, url, {name} FROM documents WHERE NOT ({PROBE})")
         if site is None:
             return {url: value for _, url, value in rows}
         return {url.removeprefix(site.url): value for owner, url, value in rows if owner == site.name}

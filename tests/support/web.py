@@ -91,7 +91,8 @@ class Site(dict):
 
     @property
     def pages_asked(self):
-        return [target for target in self.asked if target != "/robots.txt"]
+        """Without the two requests that any site may get."""
+        return [target for target in self.asked if target not in ("/robots.txt", "/sitemap.xml")]
 
 
 class Web:

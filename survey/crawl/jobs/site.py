@@ -23,7 +23,7 @@ from survey.crawl.policy.robots import Robots
 from survey.crawl.visits.redirects import follow
 from survey.crawl.visits.source import DISALLOWED, OtherDomain
 from survey.crawl.visits.visitor import Visit, Visitor
-from survey.records import Analysis, Link
+from survey.records import ANALYSED, Analysis, Document, Link
 from survey.urls import origin_of, resolve
 
 _DISALLOWED_RECORDED = 20  # they cost no request, so the budget does not bound them
@@ -77,8 +77,24 @@ class SiteCrawl:
             self._offer(source, sitemaps, announces=self._visitor.settings.unit == "host")
         for document in settled:
             self._learn(document.url, document.analysis)
+        self._probe_for_a_sitemap(settled)
         self._settling = False
         del self._offered[:]  # a root's link that found no room may find some as an ordinary page
+
+    def _probe_for_a_sitemap(self, settled: Sequence[Document]) -> None:
+        """Try the usual place, if the site is a whole host and announces none."""
+        links = [link for document in settled for link in document.analysis.links]
+        if (
+            self._visitor.settings.unit != "host"
+            or any(robots.sitemaps for robots in self._robots.values())
+            or any(link.link_kind == "sitemap" or link.target.endswith("/sitemap.xml") for link in links)
+        ):
+            return
+        for origin, robots in self._robots.items():
+            url = f"{origin}/sitemap.xml"
+            if self._job.scope.holds(url, "page") and robots.allows(url):
+                self._frontier.offer([Candidate(url, "sitemap", None)])
+                return
 
     async def _visit(self, hop: Hop) -> Visit:
         if earlier := self._journal.earlier(self._job.site, hop.url):
@@ -93,11 +109,15 @@ class SiteCrawl:
         position = len(self._frontier.chosen)
         analysis = replace(visit.analysis, links=self._learn(hop.url, visit.analysis))
         await yield_to_loop()
-        self._journal.write(self._job.site, hop.candidate, visit._replace(analysis=analysis), position)
+        candidate = hop.candidate
+        if first.is_probe and analysis.outcome not in (*ANALYSED, "redirected"):
+            candidate = replace(first, url=hop.url)  # a redirect does not make a guess a reference
+        self._journal.write(self._job.site, candidate, visit._replace(analysis=analysis), position)
         if not onward or onward.url in self._frontier.chosen:
             return False
         if not self._job.scope.holds(onward.url, first.found_by):
-            await self._leave(onward.candidate, first)
+            if not first.is_probe:
+                await self._leave(onward.candidate, first)
             return False
         if not self._frontier.budget or is_media(onward.url.lower()):
             return False

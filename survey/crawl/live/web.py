@@ -17,7 +17,7 @@ from survey.crawl.messages import HostDelay, Note, RobotsFile
 from survey.crawl.policy.clock import PatientClock
 from survey.crawl.policy.network import LEAST_PUBLIC_DELAY, Network
 from survey.crawl.policy.robots import MAX_ROBOTS_BYTES, Robots, parse_robots
-from survey.crawl.visits.source import DISALLOWED, Domains, NoResponse, OtherDomain
+from survey.crawl.visits.source import DISALLOWED, PLAIN, Domains, NoResponse, OtherDomain, RequestOptions
 from survey.records import Analysis, Capture
 from survey.settings import Settings
 from survey.urls import domain_of, host_of
@@ -48,7 +48,9 @@ class LiveWeb:
         self._robots: dict[str, Robots] = {}
         self._robots_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def capture(self, url: str, domains: Domains, *, exempt: bool) -> Capture:
+    async def capture(
+        self, url: str, domains: Domains, *, exempt: bool, options: RequestOptions = PLAIN
+    ) -> Capture:
         if not (await self._fetch_robots(url, domains)).allows(url):
             raise NoResponse(DISALLOWED.outcome, DISALLOWED.detail)
         return await self._request(url, domains, MAX_BYTES, exempt=exempt)

@@ -69,7 +69,8 @@ def final_progress(folder: DataFolder, run: str) -> RunProgress:
 
     with open_runs(folder, [run]) as db:
         rows = db.execute(f"""
-            SELECT site, count(fetched_at), count(*) FILTER (outcome IN {ERRORS})
+            SELECT site, count(fetched_at),
+                   count(*) FILTER (outcome IN {ERRORS} AND (found_by <> 'sitemap' OR found_on IS NOT NULL))
             FROM sites LEFT JOIN documents USING (site) GROUP BY site
         """).fetchall()
     return RunProgress(

@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from survey.crawl.messages import Candidate
 from survey.records import Document
 from survey.store.folder import replacing
 
@@ -34,7 +35,8 @@ class Tally(msgspec.Struct):
     def count(self, document: Document) -> None:
         site = self.site(document.site)
         site.pages += document.fetched_at is not None
-        site.errors += document.analysis.outcome in ERRORS
+        if document.analysis.outcome in ERRORS:
+            site.errors += not Candidate(document.url, document.found_by, document.found_on).is_probe
 
     def save(self, path: Path) -> None:
         self.written_at = time.time()

@@ -1,7 +1,7 @@
 """What a crawl needs from wherever its captures come from."""
 
 from collections.abc import Container
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from survey.crawl.messages import HostDelay, RobotsFile
 from survey.crawl.policy.robots import Robots
@@ -9,6 +9,17 @@ from survey.records import Analysis, Capture, Outcome
 
 Domains = Container[str] | None  # those that a job may ask; None for any
 DISALLOWED = Analysis("disallowed", "robots.txt disallows it")
+
+
+class RequestOptions(NamedTuple):
+    """How to ask a live server. An archive has no use for them."""
+
+    accept: str | None = None  # the media type to ask for first
+    cookie: str | None = None
+    retry: bool = True
+
+
+PLAIN = RequestOptions()
 
 
 class NoResponse(Exception):
@@ -31,7 +42,7 @@ class OtherDomain(Exception):
 
 
 class CaptureSource(Protocol):
-    async def capture(self, url: str, domains: Domains, *, exempt: bool) -> Capture:
+    async def capture(self, url: str, domains: Domains, *, exempt: bool, options: RequestOptions) -> Capture:
         """Raises NoResponse or OtherDomain. An `exempt` request, for a root, is outside the allowance."""
 
     async def connects(self, url: str, domains: Domains) -> bool:

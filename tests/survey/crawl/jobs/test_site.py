@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from tests.support.crawling import survey
+from tests.support.crawling import PROBE, survey
 from tests.support.web import feed_link, page, redirect, reply, robots, xml
 
 LOM = '<link rel="ieeelommetadata" type="application/ieeelom+xml" href="{}">'
@@ -87,7 +87,7 @@ def test_a_roots_own_few_links_are_not_starved_by_deeper_ones(web, folder):
     articles = [f"/articles/{n}.html" for n in range(9)]
     deeper = [f"/{first}{second}/" for first in "bcgjq" for second in "bcgjq"]
     site = web.site("a", {"/": page(*articles), "*": lambda request: page(*deeper, body=request.target)})
-    survey(folder, site, pages_per_site=17)
+    survey(folder, site, pages_per_site=18)
     assert set(articles) < set(site.pages_asked)
 
 
@@ -173,3 +173,31 @@ def test_a_pages_robots_directives_reach_its_metadata_and_handles_are_resolved(w
     run = survey(folder, site, handle_proxy=f"{proxy.url}/")
     assert run.namespaces(site) == {"urn:lom", "urn:record"}
     assert {url for url, shown in run.column("indexable", site).items() if shown} == {"/", "/nofollow"}
+
+
+def test_a_site_that_announces_no_sitemap_is_asked_for_the_usual_one(web, folder):
+    site = web.site("a", {"/": page(), "/sitemap.xml": redirect("/map"), "/unlinked": xml("urn:a")})
+    site["/map"] = reply(sitemap(f"{site.url}/unlinked"))
+    run = survey(folder, site)
+    assert "urn:a" in run.namespaces(site)
+    assert run.rows(f"SELECT url FROM documents WHERE {PROBE}") == [(f"{site.url}/sitemap.xml",)]
+
+
+def test_the_probe_is_not_made_where_it_has_no_business(web, folder):
+    in_robots = web.site("a", {"/robots.txt": robots("Sitemap: /map"), "/": page()})
+    in_page = web.site("b", {"/": page(head='<link rel="sitemap" href="/map">')})
+    closed = web.site("c", {"/robots.txt": robots("Disallow: /*.xml"), "/": page()})
+    section = web.site("d", {"/docs/": page()})
+    run = survey(folder, in_robots, in_page, closed, f"{section.url}/docs/")
+    survey(folder, web.site("e", {"/": page()}), unit="root", run="2027-02")
+    assert "/sitemap.xml" not in {request.target for request in web.log}
+    assert run.rows(f"SELECT url FROM documents WHERE {PROBE}") == []
+
+
+def test_what_the_probe_is_redirected_to_is_no_reference_and_no_other_site(web, folder):
+    other = web.site("other", {"*": xml("urn:other")})
+    lost = web.site("lost", {"/": page(), "/sitemap.xml": redirect("/404")})
+    away = web.site("away", {"/": page(), "/sitemap.xml": redirect(other.url)})
+    run = survey(folder, lost, away)
+    assert run.rows(f"SELECT {PROBE} FROM documents WHERE outcome = 'missing'") == [(True,)]
+    assert other.asked == []

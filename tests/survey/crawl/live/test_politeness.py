@@ -43,14 +43,15 @@ def test_the_delay_runs_from_the_end_of_a_response(web, folder):
 def test_sites_wait_side_by_side(web, folder):
     sites = [web.site(f"s{n}", {"/": page("/b")}) for n in range(100)]
     survey(folder, *sites, delay=1)
-    assert [request.target for request in web.log] == ["/robots.txt"] * 100 + ["/"] * 100 + ["/b"] * 100
+    turns = ["/robots.txt", "/", "/sitemap.xml", "/b"]
+    assert [request.target for request in web.log] == [target for target in turns for _ in range(100)]
 
 
 def test_a_crawl_delay_wins_and_shrinks_the_budget(web, folder):
     site = web.site("a", {"/robots.txt": robots("Crawl-delay: 0.25"), "/": page(*map(str, range(50)))})
     run = survey(folder, site, timeout=0.5)
     assert web.shortest_gap() >= 0.25
-    assert (len(site.pages_asked), run.status(site)) == (5, "measured")
+    assert (len(site.pages_asked), run.status(site)) == (4, "measured")
 
 
 def test_an_hours_crawl_delay_is_obeyed_and_holds_up_nobody(web, folder):
@@ -90,6 +91,7 @@ def test_retry_after_is_waited_for(web, folder, refusal):
 )
 def test_a_retry_after_past_the_allowance_ends_the_site_as_partial(web, folder, headers):
     site = web.site("a", {"/": page("/a", "/b", "/c"), "*": reply("", 429, **headers)})
+    site["/sitemap.xml"] = reply("", 404)
     run = survey(folder, site)
     assert len(site.pages_asked) == 2
     assert sorted(run.outcomes(site).values()) == ["analysed", "failed", "out_of_time", "out_of_time"]
@@ -122,7 +124,7 @@ def test_a_delay_under_a_second_is_refused_for_the_public_web(web, folder):
 def test_a_public_host_gets_a_second_whatever_the_delay(web, folder, monkeypatch):
     monkeypatch.setattr(connections, "is_public", lambda address: True)
     survey(folder, web.site("a", {"/": page("/b")}))
-    assert [after.time - before.time >= 1 for before, after in pairwise(web.log)] == [True, True]
+    assert [after.time - before.time >= 1 for before, after in pairwise(web.log)] == [True] * 3
 
 
 def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):

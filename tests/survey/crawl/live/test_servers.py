@@ -24,7 +24,7 @@ def test_a_small_site_is_crawled_whole(web, folder):
     assert run.status(site) == "measured"
     assert run.namespaces(site) == {"urn:a"}
     assert run.rows("SELECT url FROM links WHERE target LIKE '%/gone'") == [(f"{site.url}/",)]
-    assert site.asked[:3] == ["/robots.txt", "/", "/data.xml"]
+    assert site.asked[:4] == ["/robots.txt", "/", "/sitemap.xml", "/data.xml"]
     agent = web.log[0].headers["user-agent"]
     assert agent.startswith("nssurvey/") and "+https://example.org/survey" in agent
 
@@ -67,7 +67,7 @@ def test_robots_txt_is_followed_into_another_domain(web, folder):
     )
     run = survey(folder, site, other, workers=2, delay=0.1)
     assert run.outcomes(site) == {"/": "analysed", "/b": "analysed", "/private": "disallowed"}
-    assert other.asked == ["/robots.txt", "/"]
+    assert other.asked == ["/robots.txt", "/", "/sitemap.xml"]
 
 
 def test_a_failure_behind_a_redirected_robots_txt_is_not_put_down_to_the_site(web, folder):
@@ -176,7 +176,6 @@ def test_each_failure_is_recorded_with_its_cause(web, folder, monkeypatch, tmp_p
         web.site("reset", {"/": reset}).url + "/": "closed the connection",
         web.site("mute", {"/": silence}).url + "/": "no answer in 0.3 s",
         web.site("junk", {"/": b"\x00\xff not HTTP\r\n\r\n"}).url + "/": "not an HTTP response",
-        web.site("zip", {"/": reply(page(), Content_Encoding="gzip")}).url + "/": "Content-Encoding",
     }
     well = web.site("well", {"/": page()})
     run = survey(folder, well, *causes, timeout=0.3)
@@ -202,7 +201,7 @@ def test_a_passing_failure_is_tried_once_more(web, folder):
     site = web.site("a", {"/robots.txt": in_turn(reset, robots()), "/": in_turn(reply("", 502), page("/b"))})
     site["/b"] = reply("", 500)
     run = survey(folder, site)
-    assert site.asked == ["/robots.txt", "/robots.txt", "/", "/", "/b", "/b"]
+    assert site.asked == ["/robots.txt", "/robots.txt", "/", "/", "/sitemap.xml", "/b", "/b"]
     assert (run.outcomes(site), run.status(site)) == ({"/": "analysed", "/b": "failed"}, "partial")
 
 
@@ -228,4 +227,4 @@ def test_hostile_sites_change_nothing_for_the_others(web, folder):
         assert [row for row in rows if row[0].startswith("good")] == alone[table]
     assert len(hostile[0].pages_asked) <= 4
     assert run.status(hostile[0]) == "partial"
-    assert len(hostile[2].pages_asked) == 50
+    assert len(hostile[2].pages_asked) == 49

@@ -98,7 +98,7 @@ def test_a_proxy_is_used_but_opens_no_way_out_of_the_network(web, folder, monkey
     direct = web.site("direct", {"/": page()})
     behind = web.site("behind", {"/": page(head=feed_link("http://127.0.1.1:1/feed"))}, port=1)
     run = survey(folder, direct, behind, network=INSIDE)
-    assert direct.asked == ["/robots.txt", "/"]
-    assert behind.asked == [f"{behind.url}/robots.txt", f"{behind.url}/"]
+    assert direct.asked == ["/robots.txt", "/", "/sitemap.xml"]
+    assert behind.asked == [behind.url + path for path in direct.asked]
     assert run.outcomes(behind) == {"/": "analysed", "http://127.0.1.1:1/feed": "outside_network"}
-    assert [("proxy-authorization" in r.headers) == (r.host == behind.host) for r in web.log] == [True] * 4
+    assert [("proxy-authorization" in r.headers) == (r.host == behind.host) for r in web.log] == [True] * 6

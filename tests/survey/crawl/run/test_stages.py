@@ -30,7 +30,7 @@ def test_of_sites_that_arrive_at_one_host_one_stays(web, folder, seeded):
     stays = target if seeded else a
     assert run.rows("SELECT site FROM sites WHERE status <> 'duplicate'") == [(stays.name,)]
     assert run.rows("SELECT site FROM observations") == [(stays.name,)]
-    assert target.asked == ["/robots.txt", "/"]
+    assert target.asked == ["/robots.txt", "/", "/sitemap.xml"]
 
 
 def test_a_root_that_ends_in_an_error_takes_no_host_from_one_that_arrives(web, folder):
@@ -65,7 +65,7 @@ def test_a_sites_own_feeds_on_another_host_are_credited_to_it_and_fetched_once(w
 
 @pytest.mark.parametrize(("cross_links", "namespaces"), [(0, set()), (1, {"urn:/popular"})])
 def test_a_cross_link_joins_the_site_that_it_points_to(web, folder, cross_links, namespaces):
-    target = web.site("target", {"/": page(), "*": by_path})
+    target = web.site("target", {"/": page(), "/sitemap.xml": reply("", 404), "*": by_path})
     a = web.site("a", {"/": page(f"{target.url}/", f"{target.url}/rare", f"{target.url}/popular")})
     b = web.site("b", {"/": page(f"{target.url}/", f"{target.url}/popular")})
     assert survey(folder, a, b, target, cross_links=cross_links).namespaces(target) == namespaces
