@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+import cloudpickle
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import AsyncClientContext, FlowRunContext, hydrated_context, serialize_context
@@ -51,17 +52,18 @@ def site_tasks(shard: Shard) -> Iterator[SiteWrapper | None]:
         yield as_task
 
 
-def task_context() -> dict[str, Any] | None:
+def task_context() -> bytes | None:
     """What a task in another process needs, to be part of the current flow run."""
-    return serialize_context() if FlowRunContext.get() else None
+    # Since Python 3.14 the flow in it has an `__annotate__` function, which plain pickle refuses.
+    return cloudpickle.dumps(serialize_context()) if FlowRunContext.get() else None
 
 
-def run_shard(shard: Shard, context: dict[str, Any] | None) -> None:
+def run_shard(shard: Shard, context: bytes | None) -> None:
     """Crawl a shard as a task of the flow run that `context` came from, or with no record in Prefect."""
     if context is None:
         crawl_shard(shard)
         return
-    with hydrated_context(context):
+    with hydrated_context(cloudpickle.loads(context)):
         shard_task(shard)
 
 
