@@ -1,35 +1,115 @@
-"""The watch list: the vocabularies that a user wants first in every edition."""
+"""The watch list: the vocabularies, terms and families that a user wants first in every edition."""
 
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import Literal, NamedTuple
 
-from survey.catalog import Catalog, load_catalog
+from survey.catalog import Catalog, Vocabulary, load_catalog
+from survey.catalog.entries import ROOT_ELEMENTS
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
+_TERM = r"[^\W\d][\w.:-]*"
 _URI = re.compile(r"[A-Za-z][\w+.-]*:\S+")
+_BRACED_TERM = re.compile(rf"\{{(\S+)\}}({_TERM})")
+_TERM_URI = re.compile(rf"(\S+[/#])({_TERM})")
+_PREFIXED_TERM = re.compile(rf"([^:/]+):\s*({_TERM})")
+_URI_SCHEMES = ("urn", "tag", "uuid", "info")  # of the namespaces that look like a prefix and a term
+_VERSION = re.compile(r" ?\d[\d.]*$")
+_MOST_CHOICES = 8
+
+
+class Watched(NamedTuple):
+    """One entry of the list. `kind` says which tables of the history count it."""
+
+    kind: Literal["vocabulary", "term", "family"]
+    name: str  # as it is shown; a family's is also its key in the history
+    vocabularies: tuple[str, ...]  # canonical URIs: one, or a family's members
+    term: str | None = None
 
 
 def check_watch_list(folder: DataFolder, entries: Sequence[str]) -> None:
     """Tell of a mistake before the work that the report comes after."""
     if entries:
-        watched(load_catalog(folder), entries)
+        watch_list(load_catalog(folder), entries)
+
+
+def watch_list(catalog: Catalog, entries: Sequence[str]) -> list[Watched]:
+    """What the entries mean, in their order and once each. A URI or a term need not have been met yet."""
+    texts = filter(None, (" ".join(entry.split()) for entry in entries))
+    return list(dict.fromkeys(_meant(text, catalog) for text in texts))
 
 
 def watched(catalog: Catalog, entries: Sequence[str]) -> dict[str, str]:
-    """The name of each vocabulary by its URI, in the list's order. A URI need not be known yet."""
-    found = {}
-    for text in filter(None, map(str.strip, entries)):
-        if entry := catalog.named(text):
-            found[entry.uri] = entry.name
-        elif _URI.fullmatch(text):
-            found[text] = text
-        else:
-            words = [word for entry in catalog.vocabularies for word in (entry.prefix, entry.name)]
-            hint = "".join(f" Did you mean {word!r}?" for word in get_close_matches(text, words, n=1))
-            raise SurveyError(
-                f"The watch list has {text!r}, which names no vocabulary.{hint} "
-                "Give each vocabulary an entry of its own: a prefix, a name or a namespace URI."
-            )
-    return found
+    """The name of each vocabulary by its URI."""
+    uris = [uri for item in watch_list(catalog, entries) for uri in item.vocabularies]
+    return {uri: _entry(uri, catalog).name for uri in uris}
+
+
+def _meant(text: str, catalog: Catalog) -> Watched:
+    entry = catalog.named(text)
+    word = text.casefold()
+    for family, members in catalog.families.items():
+        # A user's own vocabulary may have taken the word.
+        if family.casefold() == word and (entry is None or entry in members):
+            return Watched("family", family, tuple(member.uri for member in members))
+    if entry:
+        _refuse_versions(text, entry, catalog)
+        root = ROOT_ELEMENTS.get(entry.uri)
+        return Watched("term" if root else "vocabulary", entry.name, (entry.uri,), root)
+    if braced := _BRACED_TERM.fullmatch(text):
+        return _term(_entry(braced[1], catalog), braced[2])
+    if (
+        (whole := _TERM_URI.fullmatch(text))
+        and (entry := catalog.find(whole[1]))
+        and whole[1][-1] == entry.uri[-1]
+    ):
+        return _term(entry, whole[2])
+    if (prefixed := _PREFIXED_TERM.fullmatch(text)) and prefixed[1].lower() not in _URI_SCHEMES:
+        if entry := catalog.named(prefixed[1]):
+            _refuse_versions(prefixed[1], entry, catalog)
+            return _term(entry, prefixed[2])
+        if ":" not in prefixed[2]:
+            raise _unknown(text, prefixed[1], catalog)
+    if _URI.fullmatch(text):
+        return Watched("vocabulary", text, (text,))
+    raise _unknown(text, text, catalog)
+
+
+def _entry(uri: str, catalog: Catalog) -> Vocabulary:
+    return catalog.find(uri) or Vocabulary(uri, name=uri)
+
+
+def _term(entry: Vocabulary, term: str) -> Watched:
+    name = f"{entry.prefix}:{term}" if entry.prefix else f"{term} of {entry.name}"
+    return Watched("term", name, (entry.uri,), term)
+
+
+def _refuse_versions(word: str, entry: Vocabulary, catalog: Catalog) -> None:
+    """`rss` is the prefix of RSS 1.0, but a person may as well mean RSS 2.0."""
+    versions = [it for it in catalog.vocabularies if _VERSION.sub("", it.name).casefold() == word.casefold()]
+    if entry in versions and versions[1:] and entry.name.casefold() != word.casefold() and not entry.family:
+        raise _ambiguous(word, versions)
+
+
+def _ambiguous(word: str, choices: Sequence[Vocabulary]) -> SurveyError:
+    names = ", ".join(repr(entry.name) for entry in choices[:_MOST_CHOICES])
+    more = f" and {len(choices) - _MOST_CHOICES} more" if choices[_MOST_CHOICES:] else ""
+    return SurveyError(
+        f"The watch list has {word!r}, which could mean several vocabularies. Write one of {names}{more}."
+    )
+
+
+def _unknown(text: str, word: str, catalog: Catalog) -> SurveyError:
+    in_name = re.compile(rf"\b{re.escape(word)}\b", re.IGNORECASE)
+    choices = [entry for entry in catalog.vocabularies if in_name.search(entry.name)]
+    if choices[1:]:
+        return _ambiguous(word, choices)
+    words = [*catalog.families, *(it for entry in catalog.vocabularies for it in (entry.prefix, entry.name))]
+    near = [entry.name for entry in choices] or get_close_matches(word, words, n=1)
+    hint = "".join(f" Did you mean {text.replace(word, other, 1)!r}?" for other in near)
+    return SurveyError(
+        f"The watch list has {text!r}, which names no vocabulary.{hint} Give each an entry of its own: "
+        "a prefix, a name, a family, a namespace URI, or a term such as podcast:transcript or {URI}term."
+    )

@@ -16,6 +16,8 @@ MaterialKind = Literal[
 ]
 
 OTHER_TOPIC = "Other"
+# The formats whose elements have no namespace. A site has one when it has the root element.
+ROOT_ELEMENTS = {"https://www.rssboard.org/rss-specification": "rss", "http://opml.org/spec2.opml": "opml"}
 
 
 class Material(Struct, frozen=True, forbid_unknown_fields=True):
@@ -77,6 +79,15 @@ class Catalog:
         """The vocabulary that a person means by a URI, a prefix or a name."""
         text = text.strip()
         return self.find(text) or self._by_word.get(text.casefold().removesuffix(":"))
+
+    @cached_property
+    def families(self) -> dict[str, list[Vocabulary]]:
+        """The members of each family, by its name."""
+        families: dict[str, list[Vocabulary]] = {}
+        for entry in self.vocabularies:
+            if entry.family:
+                families.setdefault(entry.family, []).append(entry)
+        return families
 
     @cached_property
     def fingerprint(self) -> str:

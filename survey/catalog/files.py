@@ -87,7 +87,7 @@ def _tidied(key: str, value: object) -> object:
         return [{"url": item} if key == "resources" and isinstance(item, str) else item for item in items]
     if not isinstance(value, str):
         return value
-    if key in ("name", "topic"):
+    if key in ("name", "topic", "family"):
         return " ".join(value.split())
     return value.strip().lower() if key == "status" else value.strip()
 
@@ -96,8 +96,13 @@ def _overlaid(shipped: Catalog, own: Catalog, path: Path) -> Catalog:
     edited: dict[str, Vocabulary] = {}
     claims: dict[str, str] = {}
     topics = {topic.casefold(): topic for topic in shipped.topics}
+    families = {family.casefold(): family for family in shipped.families}
     for entry in own.vocabularies:
-        entry = replace(entry, topic=topics.setdefault(entry.topic.casefold(), entry.topic))
+        entry = replace(
+            entry,
+            topic=topics.setdefault(entry.topic.casefold(), entry.topic),
+            family=families.setdefault(entry.family.casefold(), entry.family),
+        )
         base = shipped.find(entry.uri)
         # Naming one of a shipped entry's other spellings makes it a vocabulary of its own.
         if base is None or (entry.name and folded(base.uri) != folded(entry.uri)):
@@ -108,18 +113,24 @@ def _overlaid(shipped: Catalog, own: Catalog, path: Path) -> Catalog:
             if claims.setdefault(folded(namespace), key) != key:
                 raise SurveyError(f"{path} gives {namespace} to two vocabularies: keep it in one of them.")
 
-    untouched = {
-        folded(entry.uri): entry for entry in shipped.vocabularies if folded(entry.uri) not in edited
+    entries = edited | {folded(it.uri): it for it in shipped.vocabularies if folded(it.uri) not in edited}
+    for key in [key for key in entries if claims.get(key, key) != key]:
+        # The user made it a spelling of another vocabulary, which takes its other names too.
+        merged, heir = entries.pop(key), claims[key]
+        names = Vocabulary(merged.uri, spellings=merged.spellings, contexts=merged.contexts)
+        if heir in entries:
+            entries[heir] = _amended(entries[heir], names)
+    return Catalog((_less_claimed(entry, claims) for entry in entries.values()), shipped.topics | own.topics)
+
+
+def _less_claimed(entry: Vocabulary, claims: dict[str, str]) -> Vocabulary:
+    """Without the spellings and contexts that the user gave to another vocabulary."""
+    key = folded(entry.uri)
+    kept = {
+        field: tuple(name for name in getattr(entry, field) if claims.get(folded(name), key) == key)
+        for field in ("spellings", "contexts")
     }
-    entries = []
-    for key, entry in (edited | untouched).items():
-        if claims.get(key, key) == key:  # else the user made it a spelling of another vocabulary
-            kept = {
-                field: tuple(name for name in getattr(entry, field) if claims.get(folded(name), key) == key)
-                for field in ("spellings", "contexts")
-            }
-            entries.append(replace(entry, **kept))
-    return Catalog(entries, shipped.topics | own.topics)
+    return replace(entry, **kept)
 
 
 def _amended(base: Vocabulary, entry: Vocabulary) -> Vocabulary:

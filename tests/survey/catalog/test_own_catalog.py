@@ -86,3 +86,17 @@ def test_a_mistake_is_named_with_its_file(catalog_of, text, cause):
 def test_a_file_in_another_encoding_is_refused(catalog_of):
     with pytest.raises(SurveyError, match="save it again as UTF-8"):
         catalog_of(OURS, "cp1252")
+
+
+def test_a_merged_vocabulary_brings_its_spellings_and_contexts(catalog_of):
+    three, two, graph = map(shipped_catalog().named, ("iiif_prezi", "sc", "og"))
+    catalog = catalog_of(f'[[vocabulary]]\nuri = "{three.uri}"\nspellings = ["{two.uri}", "{graph.uri}"]')
+    assert two.contexts and graph.spellings
+    assert {catalog.find(name).uri for name in (*two.namespaces, *graph.namespaces)} == {three.uri}
+
+
+def test_an_entry_joins_a_family_in_any_case_or_founds_one(catalog_of):
+    assert catalog_of(OURS + 'family = "dublin  core"').families["Dublin Core"][0].uri == "urn:ours"
+    assert [entry.uri for entry in catalog_of(OURS + 'family = "Canteen"').families["Canteen"]] == [
+        "urn:ours"
+    ]

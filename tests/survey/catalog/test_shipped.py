@@ -71,3 +71,8 @@ def test_it_names_nearly_all_that_real_documents_have(corpus):
     ]
     unnamed = Counter(namespace for namespace in namespaces if not CATALOG.find(namespace))
     assert unnamed.total() <= 0.05 * len(namespaces), unnamed.most_common(20)
+
+
+def test_a_family_has_several_members_and_its_name_means_no_outsider():
+    for family, members in CATALOG.families.items():
+        assert len(members) > 1 and CATALOG.named(family) in (None, *members), family
