@@ -14,7 +14,7 @@ from flows.terminal.inspection import print_readable
 from flows.terminal.output import print_rows
 from survey.analysis.http.files import LOCAL_ORIGIN, capture_of
 from survey.analysis.limits import encodable
-from survey.analysis.response import read
+from survey.containment.reader import Reader
 from survey.errors import SurveyError
 from survey.records import MENTION, Analysis
 from survey.settings import HANDLE_PROXY, Settings
@@ -92,7 +92,7 @@ def _documents(
             yield _document(given, url, visit.analysis)
         for path in files.get(given, ()):
             capture = capture_of(path)
-            analysis = read(capture, handle_proxy=settings.handle_proxy)
+            analysis = Reader(settings.handle_proxy).read(capture)
             yield _as_local(_document(str(path), capture.url, analysis))
 
 

@@ -14,6 +14,7 @@ from uuid import uuid4
 import deflate
 import msgspec
 
+from survey.containment.limits import is_final
 from survey.records import Analysis, Capture, Document, Run, Site
 from survey.store.folder import DataFolder, replacing
 
@@ -56,7 +57,7 @@ def response_record(capture: Capture) -> bytes:
 
 def document_record(document: Document) -> bytes:
     """How a URL was found. Its response, if any, is the one whose URI and date are `url` and `fetched_at`."""
-    if document.place:
+    if document.place and not is_final(document.analysis):
         document = msgspec.structs.replace(document, analysis=Analysis(document.analysis.outcome))
     fields = {"WARC-Target-URI": document.url, "Content-Type": DOCUMENT_TYPE}
     return _record("metadata", fields, msgspec.json.encode(document))

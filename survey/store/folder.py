@@ -12,6 +12,10 @@ from pathlib import Path
 from survey.errors import SurveyError
 
 
+class Busy(SurveyError):
+    """Another command holds the data folder's lock."""
+
+
 def run_date(run: str) -> date:
     """The day that a run's name stands for."""
     try:
@@ -78,21 +82,27 @@ class DataFolder:
         return aside
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Be the folder's only writer. The lock dies with the process, so none is ever stale."""
+    def locked(self, *, briefly: bool = False) -> Iterator[None]:
+        """Be the folder's only writer. The lock dies with the process, so none is ever stale.
+
+        Others are refused meanwhile, except that they wait for one who holds it `briefly`.
+        """
         if "?" in str(self.root.resolve()):
             raise SurveyError(
                 f"DuckDB cannot write below a name with a ? in it, as in {self.root.resolve()}."
             )
         self.root.mkdir(parents=True, exist_ok=True)
-        with (self.root / ".lock").open("a") as lock:
+        with (self.root / ".gate").open("a") as gate, (self.root / ".lock").open("a") as lock:
+            fcntl.flock(gate, fcntl.LOCK_EX)
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise SurveyError(
+                raise Busy(
                     f"Another nssurvey command is writing to {self.root}. Wait for it "
                     "(`nssurvey status` shows how far it is), or give this one its own --data."
                 ) from None
+            if not briefly:
+                fcntl.flock(gate, fcntl.LOCK_UN)
             yield
 
 

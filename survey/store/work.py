@@ -2,12 +2,12 @@
 
 import fcntl
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -40,13 +40,23 @@ class Work:
     def started(self) -> bool:
         return self.has("run")
 
-    def start(self, settings: Settings, seeds: Sequence[Site], *, invented: bool = False) -> None:
-        """Freeze the seeds and settings. What is left of another run of this name is set aside."""
+    def start(
+        self,
+        settings: Settings,
+        seeds: Sequence[Site],
+        *,
+        invented: bool = False,
+        backfill: Mapping[str, object] | None = None,
+    ) -> None:
+        """Freeze the seeds and settings. What is left of another run of this name is set aside.
+
+        `backfill` has the further settings of a run that is made from a web archive.
+        """
         self.folder.set_aside(self.folder.archive(self.name), self.path)
         self.write("seeds", seeds)
-        self.write(
-            "run", Run(self.name, "crawl", datetime.now(UTC), asdict(settings), invented, SAMPLING_VERSION)
-        )
+        source: Literal["crawl", "backfill"] = "crawl" if backfill is None else "backfill"
+        frozen = {**asdict(settings), **(backfill or {})}
+        self.write("run", Run(self.name, source, datetime.now(UTC), frozen, invented, SAMPLING_VERSION))
 
     def run(self) -> Run:
         return self.read("run", Run)

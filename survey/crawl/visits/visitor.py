@@ -1,11 +1,11 @@
 """A visit to one URL: its capture is archived and analysed, whatever source it came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from survey.analysis.response import read
+from survey.containment.limits import GIVEN_UP
+from survey.containment.reader import Reader
 from survey.crawl.policy.clock import yield_to_loop
 from survey.crawl.visits.source import CaptureSource, Domains, NoResponse
 from survey.records import Analysis, Capture, Place
@@ -19,21 +19,31 @@ class Visit(NamedTuple):
     capture: Capture | None = None  # lacking when the visit is replayed
 
 
-@dataclass(frozen=True)
 class Visitor:
-    source: CaptureSource
-    settings: Settings
-    archive: Callable[[Capture], Place | None] = lambda capture: None
+    def __init__(
+        self,
+        source: CaptureSource,
+        settings: Settings,
+        archive: Callable[[Capture], Place | None] = lambda capture: None,
+    ) -> None:
+        self.source = source
+        self.settings = settings
+        self.reader = Reader(settings.handle_proxy)
+        self._archive = archive
 
-    async def visit(self, url: str, domains: Domains, *, exempt: bool = False) -> Visit:
+    async def visit(
+        self, url: str, domains: Domains, *, exempt: bool = False, site: str | None = None
+    ) -> Visit:
         """Raises OtherDomain rather than ask a host outside `domains`."""
+        if self.reader.gave_up_on(site):
+            return Visit(GIVEN_UP)
         try:
             capture = await self.source.capture(url, domains, exempt=exempt)
         except NoResponse as failure:
             return Visit(failure.analysis)
         await yield_to_loop(len(capture.body))
-        place = self.archive(capture)
+        place = self._archive(capture)
         await yield_to_loop(len(capture.body))
-        analysis = read(capture, handle_proxy=self.settings.handle_proxy)
+        analysis = await self.reader.read_in_loop(capture, site)
         await yield_to_loop(len(capture.body))
         return Visit(analysis, capture.fetched_at, place, capture)

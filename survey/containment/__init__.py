@@ -1,0 +1,1 @@
+"""Analysing documents in other processes, so that one that crashes or stalls a parser costs only itself."""

@@ -1,0 +1,46 @@
+"""The messages between an analyser and the process that started it."""
+
+import select
+import socket
+from typing import TypeVar
+
+import msgspec
+
+from survey.records import Capture
+
+T = TypeVar("T")
+Request = tuple[Capture, str]  # with the handle proxy; the answer is an `Analysis`
+
+_HEAD = 8  # bytes, which hold the length of a message
+
+
+class Channel:
+    """One end of a socket pair, on which each side speaks in its turn."""
+
+    def __init__(self, end: socket.socket) -> None:
+        end.setblocking(True)
+        end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**20)  # macOS would pass 8 KB at a time
+        self._end = end
+        self._incoming = end.makefile("rb", 2**17)
+        self._poll = select.poll()
+        self._poll.register(end, select.POLLIN)
+
+    def send(self, message: object) -> None:
+        encoded = msgspec.msgpack.encode(message)
+        self._end.sendall(len(encoded).to_bytes(_HEAD) + encoded)
+
+    def ready(self, seconds: float) -> bool:
+        """Wait that long for a message, or for the other side's end."""
+        return bool(self._poll.poll(1000 * seconds))
+
+    def receive(self, kind: type[T]) -> T:
+        return msgspec.msgpack.decode(self._read(int.from_bytes(self._read(_HEAD))), type=kind)
+
+    def _read(self, size: int) -> bytes:
+        if len(data := self._incoming.read(size)) < size:
+            raise ConnectionResetError("the other process has ended")
+        return data
+
+    def close(self) -> None:
+        self._incoming.close()
+        self._end.close()

@@ -1,0 +1,102 @@
+"""One document in an analyser, which is watched while it takes long."""
+
+from contextlib import suppress
+
+from survey.containment.analyser import Analyser, idle_analyser
+from survey.containment.limits import MEMORY_MB, MEMORY_PER_MB, SECONDS, SECONDS_PER_MB, STOPPED
+from survey.records import Analysis, Capture
+
+_BLOATED_MB = 150  # memory that a large document freed is not always given back
+
+
+class Job:
+    def __init__(self, capture: Capture, handle_proxy: str) -> None:
+        self.analysis: Analysis | None = None
+        self._capture = capture
+        self._handle_proxy = handle_proxy
+        self._retried = False
+        self._start(idle_analyser())
+
+    def _start(self, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._watch: _Watch | None = None
+        with suppress(ConnectionError):  # its death is noticed when the answer is read
+            analyser.channel.send((self._capture, self._handle_proxy))
+
+    def wait(self, seconds: float) -> Analysis | None:
+        """The analysis, if it comes in that time. The limits are checked whenever it does not."""
+        if self.analysis is None:
+            if self._analyser.channel.ready(seconds):
+                self._receive()
+            else:
+                self._watch = self._watch or _Watch(self._analyser, self._capture)
+                if excess := self._watch.excess():
+                    self._stop(excess)
+        return self.analysis
+
+    def abandon(self) -> None:
+        if self.analysis is None:
+            self._analyser.stop()
+
+    def _receive(self) -> None:
+        try:
+            self.analysis = self._analyser.channel.receive(Analysis)
+        except ConnectionError:
+            if self._retried:
+                self._stop("it crashed the parser")
+            else:  # the cause may have been another: a machine short of memory, or someone's `kill`
+                self._retried = True
+                self._analyser.stop()
+                self._start(Analyser())
+            return
+        if self._watch and self._watch.usage()[1] > _BLOATED_MB:
+            self._analyser.stop()
+        else:
+            self._analyser.release()
+
+    def _stop(self, cause: str) -> None:
+        from survey.analysis.limits import fact
+        from survey.analysis.markup.source import media_type_of
+
+        self._analyser.stop()
+        self.analysis = Analysis(
+            "over_limit",
+            STOPPED + cause,
+            http_status=self._capture.status,
+            media_type=fact(media_type_of(self._capture.header("content-type"))),
+            server=fact(self._capture.header("server")),
+        )
+
+
+class _Watch:
+    """Measures from outside. macOS does not enforce a limit on memory, and parsers take a refusal badly."""
+
+    def __init__(self, analyser: Analyser, capture: Capture) -> None:
+        from survey.analysis.http.body import WrongEncoding, inflate
+
+        self._pid = analyser.process.pid
+        self._used_before = self.usage()[0]
+        try:
+            megabytes = len(inflate(capture)[0]) // 10**6
+        except WrongEncoding:
+            megabytes = 0
+        self._seconds = SECONDS + SECONDS_PER_MB * megabytes
+        self._memory = MEMORY_MB + MEMORY_PER_MB * megabytes
+
+    def usage(self) -> tuple[float, float]:
+        """The analyser's seconds of CPU time so far, and its megabytes of memory now."""
+        import psutil
+
+        try:
+            process = psutil.Process(self._pid)
+            return sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
+        except psutil.NoSuchProcess:
+            return 0, 0
+
+    def excess(self) -> str | None:
+        seconds, memory = self.usage()
+        if memory > self._memory:
+            return f"it took over {self._memory:,} MB of memory"
+        if seconds - self._used_before > self._seconds:
+            return f"it took over {self._seconds} seconds of CPU time"
+        return None
