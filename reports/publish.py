@@ -7,6 +7,7 @@ from reports.database import opened
 from reports.directory.render import render_directory
 from reports.edition.series import render_editions
 from reports.pages import addresses
+from reports.pages.masthead import UNNAMED, Masthead
 from reports.pages.writer import Writer
 from reports.watch import watched
 from survey.catalog import load_catalog
@@ -16,7 +17,7 @@ from survey.store.lifecycle import mark_reported
 from survey.trends.history import derive
 
 
-def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
+def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = UNNAMED) -> Path:
     """Bring the report up to date and return its front page. The caller holds `folder.locked()`."""
     latest = folder.sealed_run(None)
     catalog = load_catalog(folder)
@@ -24,7 +25,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = ()) -> Path:
     derive(folder)
     with opened(folder) as db:
         [(invented,)] = db.execute("SELECT bool_or(invented) FROM totals").fetchall()
-        writer = Writer(folder.site, invented=bool(invented))
+        writer = Writer(folder.site, invented=bool(invented), masthead=masthead)
         writer.write_static()
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from reports.charts.canvas import RULE, WIDTH, Canvas, room_for, tag
+from reports.charts.canvas import INK, Canvas, Chart, Heading, Key, tag
 from reports.pages.wording import percent
 
-_ROW, _THICKNESS = 27, 16
-_FIGURE_ROOM = 58
+_ROW, _NAME_AT, _BAR_AT = 36, 8, 23  # a name stands above its bar, which leaves a phone room for both
+_FIGURE_ROOM = 52
+_NAME_LENGTH = 40
+_SOLID, _PALE = 'stroke-width="12"', 'stroke-width="12" opacity=".35"'
 
 
 @dataclass(frozen=True)
@@ -18,48 +20,44 @@ class Bar:
     colour: str
     gains: int
     losses: int
-    solid: bool  # faint when chance could explain it
+    solid: bool  # pale when chance could explain it
 
 
-def share_chart(bars: Sequence[tuple[str, str, float]], title: str) -> Markup:
+def share_chart(bars: Sequence[tuple[str, str, float]], heading: Heading) -> Chart:
     """Each bar is a name, a colour and a share."""
-    canvas, heights, start = _rows([name for name, _, _ in bars])
-    scale = (WIDTH - start - _FIGURE_ROOM) / (max(share for _, _, share in bars) or 1)
-    for y, (_, colour, share) in zip(heights, bars, strict=True):
-        _bar(canvas, y, start, start + share * scale, colour)
-        canvas.label(start + share * scale + 6, y, percent(share))
-    figures = (f"{name}: {percent(share)}." for name, _, share in bars)
-    return canvas.svg(" ".join([f"{title}.", *figures]))
+    canvas = Canvas(len(bars) * _ROW, 0, _FIGURE_ROOM)
+    longest = max(share for _, _, share in bars) or 1
+    for row, (name, colour, share) in enumerate(bars):
+        y = row * _ROW + _BAR_AT
+        canvas.label(0, row * _ROW + _NAME_AT, tag(name, _NAME_LENGTH))
+        canvas.line(0, y, share / longest, y, f'stroke="{colour}" {_SOLID}')
+        canvas.label(share / longest, y, percent(share), dx=6, style='font-weight="bold"')
+    return canvas.chart(heading, " ".join(f"{name}: {percent(share)}." for name, _, share in bars))
 
 
-def movers_chart(bars: Sequence[Bar]) -> Markup:
+def movers_chart(bars: Sequence[Bar], heading: Heading) -> Chart:
     """Sites lost to the left of an axis, and sites gained to its right."""
-    if not bars:
-        return Markup()
-    canvas, heights, start = _rows([bar.label for bar in bars])
     most_lost, most_gained = max(bar.losses for bar in bars), max(bar.gains for bar in bars)
-    scale = (WIDTH - start - 2 * _FIGURE_ROOM) / max(most_lost + most_gained, 6)
-    middle = start + _FIGURE_ROOM + most_lost * scale
-    for y, bar in zip(heights, bars, strict=True):
-        left, right = middle - bar.losses * scale, middle + bar.gains * scale
-        _bar(canvas, y, left, right, bar.colour, 1 if bar.solid else 0.35)
+    left_room = _FIGURE_ROOM if most_lost else 0
+    canvas = Canvas(len(bars) * _ROW, left_room, _FIGURE_ROOM)
+    scale = 1 / max(most_lost + most_gained, 6)
+    middle = most_lost * scale
+    for row, bar in enumerate(bars):
+        y, left, right = row * _ROW + _BAR_AT, middle - bar.losses * scale, middle + bar.gains * scale
+        canvas.label(0, row * _ROW + _NAME_AT, tag(bar.label, _NAME_LENGTH), dx=-left_room)
+        canvas.line(left, y, right, y, f'stroke="{bar.colour}" {_SOLID if bar.solid else _PALE}')
+        canvas.line(middle, y - 8, middle, y + 8, f'class="tick" stroke="{INK}"')
         if bar.losses:
-            canvas.label(left - 5, y, f"−{bar.losses:,}", "right")
+            canvas.label(left, y, f"−{bar.losses:,}", "end", -5, 'font-weight="bold"')
         if bar.gains:
-            canvas.label(right + 5, y, f"+{bar.gains:,}")
-    canvas.line([middle, middle], [0, len(bars) * _ROW], RULE, 1, alpha=1)
+            canvas.label(right, y, f"+{bar.gains:,}", "start", 5, 'font-weight="bold"')
+    keys = [
+        Key(Markup(f'<path d="M0 6h22" stroke="#777777" {style}/>'), words)
+        for solid, style, words in [
+            (True, _SOLID, "A real change"),
+            (False, _PALE, "Not shown to be more than chance"),
+        ]
+        if any(bar.solid == solid for bar in bars)
+    ]
     counts = (f"{bar.label}: {bar.gains:,} gained, {bar.losses:,} lost." for bar in bars)
-    return canvas.svg(" ".join(["Sites gained and lost, like for like.", *counts]))
-
-
-def _rows(names: Sequence[str]) -> tuple[Canvas, list[float], float]:
-    """Draw the names. Gives the height of each row, and where the bars may start."""
-    canvas = Canvas(len(names) * _ROW)
-    heights = [(place - 0.5) * _ROW for place in range(len(names), 0, -1)]
-    for y, name in zip(heights, names, strict=True):
-        canvas.label(0, y, tag(name))
-    return canvas, heights, room_for(names) + 18
-
-
-def _bar(canvas: Canvas, y: float, left: float, right: float, colour: str, opacity: float = 1) -> None:
-    canvas.line([left, right], [y, y], colour, _THICKNESS, alpha=opacity, solid_capstyle="butt")
+    return canvas.chart(heading, " ".join(counts), keys)

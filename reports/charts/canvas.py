@@ -1,83 +1,144 @@
-"""What every chart is drawn on: a matplotlib figure of plain lines and text, saved as SVG.
+"""What every chart is drawn on: an SVG element that stretches sideways while its text keeps its size.
 
-It has no `Axes`, which with their ticks would be most of a chart's cost.
-The stylesheet sets the colour and size of the text, for dark pages and small screens.
+The element is the plot alone, and its labels overflow into margins. It also holds the chart's heading, key and
+credit, which a page hides and a saved chart shows. `static/charts.js` saves it as `Chart.alone` does.
 """
 
-import re
-from collections.abc import Sequence
-from io import StringIO
-from typing import Any
-from warnings import catch_warnings
-from zlib import crc32
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from textwrap import wrap
+from unicodedata import east_asian_width
 
-import matplotlib
 from markupsafe import Markup, escape
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.transforms import IdentityTransform
 
-from reports.pages.environment import printable
-from reports.pages.wording import shortened
+from reports.pages.wording import printable, shortened
 
-WIDTH = 560  # in points, which are the units of every position in a chart
-INK, RULE = "#555555", "#88888850"
-_POINTS_PER_INCH = 72
-_POINTS = IdentityTransform()  # at that many dots to the inch, a dot is a point
-_TAG_LENGTH, _LETTER_WIDTH = 24, 8
+INK, RULE = "#333333", "#cccccc"
+LINE_HEIGHT = 17
+_SHEET, _PADDING = 720, 20  # in pixels, as every length is
+_LETTER_WIDTH = 7
+_SVG = 'svg xmlns="http://www.w3.org/2000/svg"'
 
-# The user's own matplotlibrc must not shape the report, nor stop it by asking for LaTeX.
-matplotlib.rcParams.update(matplotlib.rcParamsDefault)
-matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "nssurvey"})
+
+@dataclass(frozen=True)
+class Key:
+    sample: Markup  # SVG, within 22 by 12
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    scope: str  # the period and the number of sites
+    credit: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`figure` in `templates/figure.html` shows it."""
+
+    heading: Heading
+    svg: Markup
+    margins: tuple[int, int]
+    size: tuple[int, int]  # when saved
+    keys: Sequence[Key]
+    names: Sequence[Key] = ()  # for a page too narrow for the names beside the lines
+    by_domain: "Chart | None" = None
+
+    def alone(self) -> str:
+        """The chart as a file."""
+        width, height = self.size
+        return f'<{_SVG} width="{width}" height="{height}" viewBox="0 0 {width} {height}">{self.svg}</svg>\n'
 
 
 class Canvas:
-    """Positions count from the bottom left."""
+    """`x` runs from 0 to 1 across the plot, and `y` counts pixels from its top."""
 
-    def __init__(self, height: float) -> None:
-        self._height = height
-        inches = (WIDTH / _POINTS_PER_INCH, height / _POINTS_PER_INCH)
-        self._figure = Figure(inches, dpi=_POINTS_PER_INCH, frameon=False)
+    def __init__(self, height: int, left: int, right: int) -> None:
+        self._height, self._margins = height, (left, right)
+        self._width = _SHEET - 2 * _PADDING - left - right
+        self._parts: list[str] = []
 
-    def line(self, xs: Sequence[float], ys: Sequence[float], colour: str, width: float, **style: Any) -> None:
-        """`style` is as `Line2D` takes it."""
-        self._figure.add_artist(Line2D(xs, ys, color=colour, linewidth=width, transform=_POINTS, **style))
+    def add(self, element: str) -> None:
+        self._parts.append(element)
 
-    def label(self, x: float, y: float, text: str, align: str = "left") -> None:
-        """Text centred on the height `y`. A `$` in it stays a dollar sign."""
-        words = " ".join(printable(text).split())
-        self._figure.text(
-            x, y - 4, words, ha=align, color=INK, fontsize=12, parse_math=False, transform=_POINTS
+    def line(self, x1: float, y1: float, x2: float, y2: float, style: str) -> None:
+        self.add(f'<line x1="{x1:.2%}" y1="{y1:.1f}" x2="{x2:.2%}" y2="{y2:.1f}" {style}/>')
+
+    def curves(self, curves: Iterable[Iterable[tuple[float, float]]], style: str) -> None:
+        # A path takes no percentages, so it is stretched by a view box of its own.
+        path = "".join("M" + " ".join(f"{x * self._width:.1f} {y:.1f}" for x, y in curve) for curve in curves)
+        self.add(
+            f'<svg viewBox="0 0 {self._width} {self._height}" preserveAspectRatio="none" overflow="visible">'
+            f'<path d="{path}" fill="none" vector-effect="non-scaling-stroke" {style}/></svg>'
         )
 
-    def svg(self, alternative: str) -> Markup:
-        """The chart as an element, with `alternative` for those who cannot see it."""
-        text = StringIO()
-        # The browser draws the text, so a glyph that matplotlib's font lacks does not matter.
-        with catch_warnings(action="ignore", category=UserWarning):
-            self._figure.savefig(text, format="svg")
-        body = text.getvalue().partition("</defs>")[2]  # past the metadata and a style rule for all elements
-        return Markup(
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {WIDTH} {self._height:g}" '
-            f'role="img" stroke-linejoin="round"><title>{escape(printable(alternative))}</title>'
-            + _with_own_ids(body)
+    def label(
+        self, x: float, y: float, words: str, anchor: str = "start", dx: int = 0, style: str = ""
+    ) -> None:
+        self.add(text(f"{x:.2%}", y, words, f'dx="{dx}" text-anchor="{anchor}" {style}'))
+
+    def chart(
+        self, heading: Heading, alternative: str, keys: Sequence[Key] = (), names: Sequence[Key] = ()
+    ) -> Chart:
+        """`alternative` gives the figures to those who cannot see them."""
+        sheet, top, size = self._sheet(heading, keys)
+        svg = (
+            f'<{_SVG} class="chart" role="img" x="{_PADDING + self._margins[0]}" y="{top}" '
+            f'width="{self._width}" height="{self._height}" overflow="visible" fill="{INK}" font-size="12" '
+            'font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round">'
+            f"<title>{_escaped(f'{heading.title}. {alternative}')}</title>{sheet}{''.join(self._parts)}</svg>"
         )
+        return Chart(heading, Markup(svg), self._margins, size, keys, names)
+
+    def _sheet(self, heading: Heading, keys: Sequence[Key]) -> tuple[str, int, tuple[int, int]]:
+        """What surrounds a saved chart; how far down it the plot starts; and its size."""
+        parts, y = [], _PADDING + 6
+        for words in _wrapped(heading.title, 66):
+            parts.append(text(_PADDING, y, words, 'font-size="17" font-weight="bold"'))
+            y += 22
+        parts.append(text(_PADDING, y, heading.scope))
+        top = y + LINE_HEIGHT
+        y = top + self._height + LINE_HEIGHT
+        for key in keys:
+            parts.append(
+                f'<g transform="translate({_PADDING} {y - 6})">{key.sample}{text(28, 6, key.text)}</g>'
+            )
+            y += LINE_HEIGHT
+        for words in _wrapped(heading.credit, 100):
+            parts.append(text(_PADDING, y + 4, words))
+            y += LINE_HEIGHT
+        height = y + _PADDING // 2
+        sheet = (
+            f'<g class="sheet" transform="translate({-_PADDING - self._margins[0]} {-top})">'
+            f'<rect width="{_SHEET}" height="{height}" fill="#ffffff"/>{"".join(parts)}</g>'
+        )
+        return sheet, top, (_SHEET, height)
 
 
-def _with_own_ids(svg: str) -> str:
-    """matplotlib's ids would clash between the charts of a page. Only those of markers are referred to."""
-    svg = re.sub(r'<g id="\w+">', "<g>", svg)
-    prefix = f"c{crc32(svg.encode()):x}"
-    return re.sub(r'(<path id="|<use xlink:href="#)', rf"\1{prefix}", svg).replace("<use xlink:", "<use ")
+def text(x: float | str, y: float, words: str, style: str = "") -> str:
+    """Text centred on the height `y`."""
+    return f'<text x="{x}" y="{y + 4:.1f}" {style}>{_escaped(words)}</text>'
 
 
-def tag(name: str) -> str:
-    """A vocabulary's name, short enough to stand beside a line or a bar."""
-    if "://" in name:
-        return shortened(name.partition("://")[2], _TAG_LENGTH)
-    return name if len(name) <= _TAG_LENGTH else f"{name[: _TAG_LENGTH - 1].rstrip()}…"
+def tag(name: str, length: int) -> str:
+    """A name that is about as wide as `length` letters at most."""
+    name = name.partition("://")[2] or name
+    return shortened(name, length * len(name) // max(_letters(name), 1))
 
 
-def room_for(names: Sequence[str]) -> float:
-    """The width of the longest tag, at the largest size that the stylesheet gives it."""
-    return _LETTER_WIDTH * max(9, *(len(tag(name)) for name in names))
+def room_for(words: str) -> int:
+    return _LETTER_WIDTH * _letters(words)
+
+
+def _letters(words: str) -> int:
+    return len(words) if words.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in words)
+
+
+def _wrapped(words: str, length: int) -> list[str]:
+    words = shortened(words, 3 * length)
+    return [words] if _letters(words) <= length else wrap(words, length * len(words) // _letters(words))
+
+
+def _escaped(words: str) -> str:
+    return str(escape(printable(words)))

@@ -1,5 +1,6 @@
-"""The colour of a vocabulary, which is the same in every chart and every edition."""
+"""The colour of a vocabulary. It changes only in a chart where an earlier line has taken it."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 # After Okabe and Ito's and Paul Tol's colour-blind-safe schemes, light enough to show on black too.
@@ -15,6 +16,8 @@ BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, INDIGO, OLIVE, WINE, GREY = PALETTE =
     "#b03a64",
     "#858585",
 )
+_SPARES = ("#8c564b", "#00b8b8", "#e8308a", "#6fbf3a")
+MOST_COLOURS = len(PALETTE) + len(_SPARES)
 
 # These lead most surveys or are charted as rivals, so they are not left to the luck of a hash.
 _CHOSEN = {
@@ -41,3 +44,9 @@ _CHOSEN = {
 
 def colour(vocabulary: str) -> str:
     return _CHOSEN.get(vocabulary) or PALETTE[crc32(vocabulary.encode()) % len(PALETTE)]
+
+
+def distinct(wanted: Sequence[str]) -> list[str]:
+    """The colours of one chart's lines: each repeat gives way to a colour that the chart lacks."""
+    free = (spare for spare in (*PALETTE, *_SPARES) if spare not in wanted)
+    return [next(free) if wish in wanted[:place] else wish for place, wish in enumerate(wanted)]

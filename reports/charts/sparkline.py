@@ -1,43 +1,37 @@
-"""A word-sized trend line, cheap enough to give to every row of a table."""
+"""A word-sized trend chart, cheap enough to give to every row of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from markupsafe import Markup, escape
 
+from reports.charts.timeline import Line, Timeline
 from reports.pages.wording import percent
 
 _WIDTH, _HEIGHT, _MARGIN = 84, 22, 3
-_TEMPLATE = (
-    '<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{width}" height="{height}" role="img" '
-    'aria-label="{label}"><path d="{line}V{floor}H{start}z" fill="{colour}" opacity=".15"/>'
-    '<path d="{line}" fill="none" stroke="{colour}" stroke-width="1.5"/>'
-    '<circle cx="{x}" cy="{y}" r="2" fill="{colour}"/></svg>'
-)
 
 
-def sparkline(shares: Sequence[float | None], colour: str = "currentColor") -> Markup:
-    """One share for each run, oldest first; None where nothing was measured.
-
-    The scale starts at zero, so that a wobble does not look like a trend.
-    """
-    known = [(place, share) for place, share in enumerate(shares) if share is not None]
-    if len(known) < 2:
+def sparkline(line: Line, timeline: Timeline) -> Markup:
+    """The scale starts at zero, so that a wobble does not look like a trend."""
+    if not isinstance(line, Line):
         return Markup()
-    across = (_WIDTH - 2 * _MARGIN) / (len(shares) - 1)
-    up = (_HEIGHT - 2 * _MARGIN) / (max(share for _, share in known) or 1)
-    spots = [
-        (round(_MARGIN + place * across), round(_HEIGHT - _MARGIN - share * up, 1)) for place, share in known
-    ]
+    plain, bold = timeline.known(line.shares), timeline.known(line.like_for_like or line.shares)
+    if len(bold) < 2:
+        return Markup()
+    scale = (_HEIGHT - 2 * _MARGIN) / (max(*plain.values(), *bold.values()) or 1)
+
+    def path(shares: Mapping[str, float]) -> str:
+        return "".join("M" + " ".join([spot(*point) for point in curve]) for curve in timeline.curves(shares))
+
+    def spot(x: float, share: float) -> str:
+        return f"{_MARGIN + x * (_WIDTH - 2 * _MARGIN):.0f} {_HEIGHT - _MARGIN - share * scale:.1f}"
+
+    first, last = min(bold), max(bold)
+    line_path, plain_path = path(bold), path(plain)
+    faint = f'<path d="{plain_path}" opacity=".4"/>' if plain_path != line_path else ""
+    label = f"From {percent(bold[first])} to {percent(bold[last])} over {len(bold)} runs"
     return Markup(
-        _TEMPLATE.format(
-            width=_WIDTH,
-            height=_HEIGHT,
-            label=escape(f"From {percent(known[0][1])} to {percent(known[-1][1])} over {len(known)} runs"),
-            line="M" + " ".join([f"{x} {y}" for x, y in spots]),
-            colour=escape(colour),
-            floor=_HEIGHT - _MARGIN,
-            start=spots[0][0],
-            x=spots[-1][0],
-            y=spots[-1][1],
-        )
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{_WIDTH}" height="{_HEIGHT}" role="img" '
+        f'aria-label="{escape(label)}{", like for like" * bool(line.like_for_like)}" fill="none" '
+        f'stroke="{escape(line.colour)}" stroke-linecap="round">{faint}<path d="{line_path}" stroke-width="1.6"/>'
+        f'<path d="M{spot(timeline.places[last], bold[last])}h0" stroke-width="4"/></svg>'
     )

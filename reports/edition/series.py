@@ -14,6 +14,7 @@ from reports.database import opened
 from reports.directory.selection import vocabularies_with_pages
 from reports.edition.render import render_edition
 from reports.pages import addresses
+from reports.pages.masthead import Masthead
 from reports.pages.writer import Writer
 from survey.catalog import load_catalog
 from survey.processes import cores, process_pool
@@ -64,7 +65,7 @@ def render_editions(
     code = (
         path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".sql", ".html")
     )
-    common = fingerprint(code_fingerprint(code), watch, writer.invented)
+    common = fingerprint(code_fingerprint(code), watch, writer.invented, writer.masthead)
     headlines, stale = {}, []
     for edition in editions:
         # The front page is a copy of the latest edition, and may have been another's since.
@@ -73,7 +74,7 @@ def render_editions(
             headlines[edition.run] = receipt.headline
         else:
             stale.append(edition)
-    render = partial(_render, folder, watch, writer.invented, common)
+    render = partial(_render, folder, watch, writer.invented, writer.masthead, common)
     for edition, receipt in zip(stale, _mapped(render, stale), strict=True):
         writer.paths.update(receipt.paths)
         headlines[edition.run] = receipt.headline
@@ -100,11 +101,16 @@ def _receipt(folder: DataFolder, edition: Edition) -> Receipt | None:
 
 
 def _render(
-    folder: DataFolder, watch: Mapping[str, str], invented: bool, common: str, edition: Edition
+    folder: DataFolder,
+    watch: Mapping[str, str],
+    invented: bool,
+    masthead: Masthead,
+    common: str,
+    edition: Edition,
 ) -> Receipt:
     """The receipt goes first and comes back last, so an edition cut short by a kill has none."""
     _receipt_file(folder, edition).unlink(missing_ok=True)
-    writer = Writer(folder.site, invented=invented)
+    writer = Writer(folder.site, invented=invented, masthead=masthead)
     with opened(folder, [edition.run]) as db:
         linked = vocabularies_with_pages(db, load_catalog(folder), edition.run)
         headline = render_edition(db, writer, edition.run, watch, linked, latest=edition.latest)

@@ -11,6 +11,7 @@ FEED = "feed.xml"
 SEARCH = "search.html"
 TOPICS = "topics/index.html"
 VOCABULARIES = "vocabularies/index.html"
+PLATFORMS = "platforms/index.html"
 SITES = "sites/index.html"
 
 
@@ -23,6 +24,20 @@ def edition(run: str, file: str = "index.html") -> str:
     return f"{run}/{file}"
 
 
+def movers(run: str, *subject: str, comparison: str = "") -> str:
+    """The sites and documents behind a change. `comparison` is how its table's name starts: `yearly`, `term`."""
+    return f"{edition(run, movements(comparison))}#{anchor(*subject)}"
+
+
+def movements(comparison: str) -> str:
+    return f"{comparison}-movements.html".lstrip("-")
+
+
+def anchor(*subject: str) -> str:
+    """A subject is a vocabulary, a vocabulary and its term, a feature or a family."""
+    return slug(" ".join(subject))
+
+
 def vocabulary(uri: str) -> str:
     """Only the vocabularies that `directory.selection` chooses have a file here."""
     return f"vocabularies/{slug(uri)}.html"
@@ -30,6 +45,18 @@ def vocabulary(uri: str) -> str:
 
 def site(name: str) -> str:
     return f"sites/{slug(name)}.html"
+
+
+def term(uri: str, name: str) -> str:
+    return f"{vocabulary(uri)}#term-{slug(name)}"
+
+
+def family(name: str) -> str:
+    return f"families/{slug(name)}.html"
+
+
+def platform(name: str) -> str:
+    return f"platforms/{slug(name)}.html"
 
 
 def topic(name: str) -> str:

@@ -9,16 +9,10 @@ from markupsafe import Markup, escape
 from reports.charts.colours import colour
 from reports.charts.sparkline import sparkline
 from reports.pages import addresses, wording
+from reports.pages.masthead import UNNAMED
+from reports.pages.wording import printable as printable
 
-# XML 1.0 §2.2 forbids most of these; the marks that override the direction of text could disguise a URL.
-_UNPRINTABLE = re.compile(
-    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
 
 
 def is_web_address(text: str | None) -> bool:
@@ -60,5 +54,5 @@ def environment() -> Environment:
         sparkline=sparkline,
     )
     jinja.tests["web_address"] = is_web_address
-    jinja.globals["addresses"] = addresses
+    jinja.globals.update(addresses=addresses, masthead=UNNAMED)
     return jinja

@@ -7,6 +7,14 @@ from survey.store.folder import run_date
 
 MISSING = "–"
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+# XML 1.0 §2.2 forbids most of these; the marks that override the direction of text could disguise a URL.
+_UNPRINTABLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
 
 
 def number(value: float | None) -> str:
@@ -35,6 +43,8 @@ def points(change: float | None) -> str:
         return MISSING
     if abs(change) < 1e-12:
         return "0.0"
+    if abs(change) < 0.00005:
+        return f"{'+' if change > 0 else '−'}<0.01"
     return f"{change * 100:+.{2 if abs(change) < 0.0005 else 1}f}".replace("-", "−")
 
 

@@ -4,7 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from reports.pages.environment import environment, printable
+from reports.pages.environment import environment
+from reports.pages.masthead import UNNAMED, Masthead
+from reports.pages.wording import printable
 
 _EDITION = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
@@ -12,14 +14,24 @@ _EDITION = re.compile(r"\d{4}-\d\d(-\d\d)?")
 class Writer:
     """Paths are relative to `site/`, as `reports.pages.addresses` gives them."""
 
-    def __init__(self, root: Path, *, invented: bool = False) -> None:
+    def __init__(self, root: Path, *, invented: bool = False, masthead: Masthead = UNNAMED) -> None:
         self.root = root
         self.invented = invented
+        self.masthead = masthead
         self.paths: set[str] = set()
 
+    @property
+    def credit(self) -> str:
+        """The source, as a saved chart gives it."""
+        address = f", {self.masthead.absolute('')}" if self.masthead.base_url else ""
+        return (
+            f"Source: {self.masthead.name}{address} (made with nssurvey).{' Invented data.' * self.invented}"
+        )
+
     def render(self, path: str, template: str, /, **context: object) -> None:
-        """Besides `context`, a template gets `path`, `invented`, and `root`, the way back up to `site/`."""
-        given = {"path": path, "root": "../" * path.count("/"), "invented": self.invented} | context
+        """Besides `context`, a template gets `path`, `invented`, `masthead`, and `root`: the way to `site/`."""
+        given = {"path": path, "root": "../" * path.count("/"), "invented": self.invented}
+        given |= {"masthead": self.masthead} | context
         self.write(path, printable(environment().get_template(template).render(given)))
 
     def write(self, path: str, text: str) -> None:
