@@ -20,11 +20,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_GZIP = b"\x1f\x8b"
+_GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 GZIP_MEMBER = _GZIP + b"\x08"
 _DAMAGE = cast("tuple[type[Exception], ...]", (zlib.error, brotli.error, zstd.ZstdError))
 _MAX_MEMBERS = 1100  # bgzip writes one for each 64 KB
 _SNIFFED = 1024
+_MAX_LAYERS = 4
+_CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 # Formats that may begin with a kilobyte of printable bytes.
 _SIGNATURES = (b"%PDF-", b"%!PS", b"{\\rtf", b"ID3\x02", b"ID3\x03", b"ID3\x04", b"GIF8", b"\xff\xd8\xff")
 # The binary data bytes of the MIME Sniffing standard, §3.
@@ -34,7 +36,7 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf|[\s\0])*<[?!a-zA-Z]")
 
 
 class WrongEncoding(Exception):
-    """The body is not compressed in the way that its Content-Encoding says."""
+    """The body is compressed, and damaged."""
 
 
 def decode(capture: Capture) -> bytes:
@@ -43,26 +45,56 @@ def decode(capture: Capture) -> bytes:
 
 
 def inflate(capture: Capture, limit: int = MAX_BYTES) -> tuple[bytes, bool]:
-    """The first `limit` bytes of the uncompressed body, and whether they are all of it."""
-    named = ",".join(value for name, value in capture.headers if name == "content-encoding")
-    # Like a browser, pass over what is no compression: servers send `none`, `identity` and `utf-8`.
-    codings = [coding for coding in named.lower().replace(" ", "").split(",") if coding in _INFLATERS]
-    if len(codings) > 3:
-        raise WrongEncoding(f"its Content-Encoding names {len(codings)} layers of compression")
+    """The first `limit` bytes of the uncompressed body, and whether they are all of it.
+
+    The content decides what is undone, since servers and archives get Content-Encoding wrong, and a file
+    such as .xml.gz is itself compressed.
+    """
+    named = _named_codings(capture)
     body, whole = capture.body, True
-    for coding in reversed(codings) if body else ():
-        try:
-            body, ended = _INFLATERS[coding](body, limit + 1)
-        except _DAMAGE as error:
-            raise WrongEncoding(f"its Content-Encoding is {coding}, but the body is not") from error
-        whole &= ended
-    if body.startswith(_GZIP):  # a file that is itself compressed, such as .xml.gz or .svgz
-        try:
-            body, ended = _gunzip(body, limit + 1)
-        except _DAMAGE as error:
-            raise WrongEncoding("it is a damaged gzip file") from error
-        whole &= ended
+    for _ in range(_MAX_LAYERS):
+        if not (layer := _undo_layer(body, named.pop() if named else None, limit + 1)):
+            break
+        body, whole = layer[0], whole and layer[1]
     return body[:limit], whole and len(body) <= limit
+
+
+def is_encoded(capture: Capture) -> bool:
+    """Whether the body really is compressed, whatever its headers say."""
+    named = _named_codings(capture)
+    try:
+        return _undo_layer(capture.body, named.pop() if named else None, _SNIFFED) is not None
+    except WrongEncoding:
+        return True
+
+
+def _named_codings(capture: Capture) -> list[str]:
+    """Like a browser, pass over what is no compression: servers send `none`, `identity` and `utf-8`."""
+    named = ",".join(value for name, value in capture.headers if name == "content-encoding")
+    return [coding for coding in named.lower().replace(" ", "").split(",") if coding in _CODINGS]
+
+
+def _undo_layer(data: bytes, named: str | None, limit: int) -> tuple[bytes, bool] | None:
+    """None when `data` is not compressed."""
+    for magic, coding, undo in ((_GZIP, "gzip", _gunzip), (_ZSTD, "zstd", _unzstd)):
+        if data.startswith(magic):
+            try:
+                return undo(data, limit)
+            except _DAMAGE as error:
+                raise WrongEncoding(f"its {coding} data is damaged") from error
+    if data.startswith(_SIGNATURES):
+        return None
+    # These two have no magic number, and can make something of plain text, so the result must bear them out.
+    binary = is_binary(data)
+    for coding, undo in (("br", _unbrotli), ("deflate", _undeflate)):
+        if binary or named:
+            with suppress(*_DAMAGE):
+                content, ended = undo(data, limit)
+                if _MARKUP.match(content) or (coding == named and (binary or ended)):
+                    return content, ended
+    if binary and named in ("br", "deflate"):
+        raise WrongEncoding(f"its {named} data is damaged")
+    return None
 
 
 def worth_reading(capture: Capture) -> bool:
@@ -130,10 +162,5 @@ def _unbrotli(data: bytes, limit: int) -> tuple[bytes, bool]:
     return stream.process(data, output_buffer_limit=limit), stream.is_finished()
 
 
-_INFLATERS: dict[str, Callable[[bytes, int], tuple[bytes, bool]]] = {
-    "gzip": _gunzip,
-    "x-gzip": _gunzip,
-    "deflate": _undeflate,
-    "br": _unbrotli,
-    "zstd": partial(_members, zstd.ZstdDecompressor),
-}
+def _unzstd(data: bytes, limit: int) -> tuple[bytes, bool]:
+    return _members(zstd.ZstdDecompressor, data, limit)

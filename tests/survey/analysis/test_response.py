@@ -135,13 +135,37 @@ def test_compression_changes_nothing(coding, compress):
     assert (start, whole) == (b"<a>" * 100, False)
 
 
-@pytest.mark.parametrize("coding", ["gzip", "br", "zstd"])
-def test_a_wrong_content_encoding_is_named(coding):
+COMPRESSORS = {
+    "gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "br": brotli.compress,
+    "zstd": body.zstd.compress,
+    None: bytes,
+}
+
+
+@pytest.mark.parametrize("named", COMPRESSORS)
+@pytest.mark.parametrize("real", COMPRESSORS)
+def test_the_content_decides_the_compression_whatever_the_header_says(real, named):
+    long_feed = FEED.replace(b"<i:a/>", b"".join(b"<i:a>%d</i:a>" % n for n in range(300)))
+    sent = capture(COMPRESSORS[real](long_feed), content_encoding=named)
+    assert response.read(sent) == analysed(long_feed)
+    assert body.is_encoded(sent) == (real is not None)
+
+
+@pytest.mark.parametrize("named", ["gzip", "deflate", "br", "zstd"])
+@pytest.mark.parametrize("text", [b"User-agent: *\nDisallow: /a\n", b'{"@id": "urn:a"}', b"\n\n<html>"])
+def test_plain_text_that_is_said_to_be_compressed_is_left_as_it_is(text, named):
+    assert inflate(capture(text, content_encoding=named)) == (text, True)
+
+
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "br", "zstd"])
+def test_damaged_compression_is_named(coding):
+    damaged = capture(COMPRESSORS[coding](FEED * 9)[:4] + b"\xff" + NOISE, content_encoding=coding)
     with pytest.raises(WrongEncoding):
-        decode(capture(FEED, content_encoding=coding))
-    result = analysed(FEED, content_encoding=coding)
-    assert result.outcome == "failed"
-    assert coding in result.detail
+        decode(damaged)
+    result = response.read(damaged)
+    assert (result.outcome, result.detail) == ("failed", f"its {coding} data is damaged")
 
 
 @pytest.mark.parametrize("start", [b"", b"%PDF-1.4\n" + b"text " * 300, b"\x89PNG\r\n\x1a\n"])
