@@ -7,6 +7,7 @@ from typing import Any
 
 import duckdb
 
+from reports.unlisted import conceal
 from survey.errors import SurveyError
 from survey.store.database import bounded
 from survey.store.folder import DataFolder
@@ -17,11 +18,12 @@ Row = Any  # a named tuple, whose fields are the columns of its query
 
 @contextmanager
 def opened(folder: DataFolder, runs: Sequence[str] = ()) -> Iterator[duckdb.DuckDBPyConnection]:
-    """The history, and the union of these snapshots or else of all, under their tables' plain names."""
+    """The history, and the union of these snapshots or else of all, as the report may show them."""
     runs = runs or folder.sealed_runs()
     config = bounded(folder.root / ".spill", *map(folder.snapshot, runs))
     with open_runs(folder, runs, folder.history, **config) as db:
         try:
+            conceal(db)
             yield db
         except duckdb.IOException as error:
             raise SurveyError(f"The report could not be rendered: {error}") from error
