@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
+from survey.analysis import platforms
 from survey.catalog import Catalog
 from survey.settings import COVERAGE_SETTINGS
 from survey.store.folder import DataFolder
@@ -22,8 +23,9 @@ def run_fingerprints(folder: DataFolder, catalog: Catalog) -> dict[str, str]:
     """One for each sealed run, oldest first. Each covers the earlier runs, as the run's trends do."""
     chain = fingerprint(
         code_fingerprint(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".sql")),
+        code_fingerprint(Path(platforms.__file__).parent.glob("platforms.*")),
         COVERAGE_SETTINGS,
-        [(entry.namespaces, entry.name, entry.topic) for entry in catalog.vocabularies],
+        [(entry.namespaces, entry.name, entry.topic, entry.family) for entry in catalog.vocabularies],
     )
     fingerprints = {}
     for run in folder.sealed_runs():

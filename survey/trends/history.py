@@ -2,18 +2,18 @@
 
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import duckdb
-import msgspec
 
 from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
-from survey.settings import COVERAGE_SETTINGS
 from survey.store.database import WRITE_ERRORS, Database, bounded, connect, literal, script, writing
 from survey.store.folder import DataFolder, replacing
-from survey.store.snapshots import attach_all, database_of, open_runs
+from survey.store.rows import rows_query
+from survey.store.snapshots import attach_all, database_of, open_runs, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
-from survey.trends.comparison import VOCABULARIES, comparison
+from survey.trends.comparison import Comparer, Kind, pair_names
 from survey.trends.fingerprints import run_fingerprints
 
 
@@ -37,15 +37,11 @@ def derive(folder: DataFolder) -> None:
             attach_all(db, folder, list(wanted))
             try:
                 with writing(db, draft, "history"):
-                    db.execute(script(__package__, "macros.sql"))
                     if kept:
                         _forget_after(db, kept[-1])
                     else:
                         db.execute(HISTORY.creation_script())
-                    for run in list(wanted)[len(kept) :]:
-                        db.begin()  # one commit a run spares a score of waits for the disk
-                        _add_run(db, folder, run, wanted[run], catalog)
-                        db.commit()
+                    _add_runs(db, folder, wanted, len(kept), catalog)
             except WRITE_ERRORS as error:
                 raise SurveyError(
                     f"{folder.history} was not derived: {error}\n"
@@ -71,31 +67,53 @@ def _forget_after(db: Database, run: str) -> None:
         db.execute(f"DELETE FROM {table} WHERE {'first_run' if table == 'vocabularies' else 'run'} > '{run}'")
 
 
-def _add_run(db: Database, folder: DataFolder, run: str, key: str, catalog: Catalog) -> None:
-    values = {"run": literal(run), "fingerprint": literal(key), "coverage_settings": list(COVERAGE_SETTINGS)}
-    [(preceding,)] = db.execute(f"SELECT coalesce(max(run), '{run}') FROM totals").fetchall()
-    values |= {"snapshot": database_of(run), "preceding": database_of(preceding)}
-    try:
-        _name_namespaces(db, run, catalog)
-        db.execute(script(__package__, "measure.sql", **values))
-    except (duckdb.IOException, duckdb.BinderException) as error:
-        raise SurveyError(f"{folder.snapshot(run)} could not be counted: {error}") from error
-    [(previous, comparable, yearly)] = db.execute(
-        f"SELECT previous_run, comparable, yearly_run FROM totals WHERE run = '{run}'"
-    ).fetchall()
-    if previous:
-        _record(db, comparison(previous, run, VOCABULARIES, comparable=comparable), "")
-    if yearly:
-        _record(db, comparison(yearly, run, VOCABULARIES, comparable=True), "yearly_")
+def _add_runs(db: Database, folder: DataFolder, keys: dict[str, str], kept: int, catalog: Catalog) -> None:
+    runs, comparer = list(keys), Comparer(db)
+    listed = f"SELECT run, hash(site) AS s, status = 'measured' AS measured FROM ({union_of('sites', runs)})"
+    db.execute(f"CREATE TEMP TABLE listings AS {listed}")
+    for run in runs[kept:]:
+        db.begin()  # one commit a run spares a score of waits for the disk
+        try:
+            _count(db, comparer, run, keys[run], catalog)
+        except (duckdb.IOException, duckdb.BinderException) as error:
+            raise SurveyError(f"{folder.snapshot(run)} could not be counted: {error}") from error
+        _compare(db, comparer, run)
+        db.commit()
 
 
-def _record(db: Database, query: str, prefix: str) -> None:
-    db.execute(f"""
-        CREATE OR REPLACE TEMP TABLE compared AS SELECT * RENAME (subject AS vocabulary) FROM ({query});
-        INSERT INTO {prefix}changes BY NAME SELECT * EXCLUDE (movements) FROM compared ORDER BY vocabulary;
-        INSERT INTO {prefix}movements BY NAME
-        SELECT run, previous_run, vocabulary, unnest(movements, max_depth := 2) FROM compared ORDER BY ALL
-    """)
+def _count(db: Database, comparer: Comparer, run: str, key: str, catalog: Catalog) -> None:
+    _name_namespaces(db, run, catalog)
+    comparer.outline(run, *get_args(Kind))
+    values = {"run": literal(run), "snapshot": database_of(run), "fingerprint": literal(key)}
+    for step in ("measure.sql", "usage.sql", "baselines.sql"):
+        db.execute(script(__package__, step, method=literal(comparer.method(run).as_json()), **values))
+
+
+def _compare(db: Database, comparer: Comparer, run: str) -> None:
+    query = f"SELECT previous_run, yearly_run, first_run FROM totals WHERE run = '{run}'"
+    [(baseline, yearly, first)] = db.execute(query).fetchall()
+    if not baseline:
+        return
+    for kind in ("term", "feature", "family"):
+        _record(db, comparer.compare(baseline, run, kind), f"{kind}_")
+    periods = {"": baseline, "yearly_": yearly, "long_": first}
+    for earlier in filter(None, dict.fromkeys(periods.values())):
+        prefixes = [prefix for prefix in periods if periods[prefix] == earlier]
+        _record(db, comparer.compare(earlier, run, "vocabulary"), *prefixes)
+        if earlier == baseline:
+            db.execute(script(__package__, "left_out.sql", **pair_names(baseline, run)))
+    comparer.keep_only({run, yearly, first})
+
+
+def _record(db: Database, comparison: str, *prefixes: str) -> None:
+    db.execute(f"CREATE OR REPLACE TEMP TABLE compared AS {comparison}")
+    for prefix in prefixes:
+        columns = ", ".join(name for name, _, _ in HISTORY.columns[f"{prefix}movements"])
+        db.execute(f"""
+            INSERT INTO {prefix}changes BY NAME SELECT * EXCLUDE (movements) FROM compared ORDER BY ALL;
+            INSERT INTO {prefix}movements
+            SELECT {columns} FROM (SELECT *, unnest(movements, max_depth := 2) FROM compared) ORDER BY ALL
+        """)
 
 
 def _name_namespaces(db: Database, run: str, catalog: Catalog) -> None:
@@ -103,18 +121,18 @@ def _name_namespaces(db: Database, run: str, catalog: Catalog) -> None:
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE unmet AS
         (SELECT DISTINCT namespace FROM {database_of(run)}.observations
+         UNION SELECT namespace FROM {database_of(run)}.terms
          UNION SELECT namespace FROM {database_of(run)}.resources)
         EXCEPT SELECT namespace FROM vocabularies
     """)
     known = [
-        (namespace, entry.uri, entry.name, entry.topic)
+        (namespace, entry.uri, entry.name, entry.topic, entry.family or None)
         for (namespace,) in db.execute("FROM unmet").fetchall()
         if (entry := catalog.find(namespace))
     ]
-    entries = literal(msgspec.json.encode(known).decode())
+    entries = rows_query(known, "namespace", "uri", "name", "topic", "family")
     db.execute(f"""
-        INSERT INTO vocabularies (namespace, vocabulary, name, topic, first_run)
-        SELECT namespace, coalesce(e[2], namespace), coalesce(e[3], namespace), e[4], '{run}'
-        FROM unmet LEFT JOIN unnest({entries}::JSON::VARCHAR[][]) entries(e) ON e[1] = namespace
-        ORDER BY namespace
+        INSERT INTO vocabularies
+        SELECT namespace, coalesce(uri, namespace), coalesce(name, namespace), topic, '{run}', family
+        FROM unmet LEFT JOIN ({entries}) USING (namespace) ORDER BY namespace
     """)

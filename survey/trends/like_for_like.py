@@ -1,10 +1,7 @@
 """The like-for-like line: shares with the changes of sample taken out."""
 
-from typing import Literal
-
 from survey.store.database import literal, script
-
-Kind = Literal["vocabulary", "term", "feature", "family"]
+from survey.trends.comparison import Kind
 
 
 def like_for_like(run: str, kind: Kind = "vocabulary", chosen: str = "true") -> str:

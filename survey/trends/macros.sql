@@ -1,4 +1,4 @@
--- The statistics, and how a generator is named.
+-- The statistics, and the words that the scripts share.
 
 -- One end of the 95% Wilson score interval: `side` is -1 or 1.
 CREATE TEMP MACRO wilson_at(k, n, z) AS (k + z * z / 2 + z * sqrt(k * (1 - k / n) + z * z / 4)) / (n + z * z);
@@ -12,12 +12,12 @@ CASE WHEN abs(up - down) <= 1 THEN 1 ELSE 2 * list_sum([
     FOR i IN range(least(up, down) + 1)
 ]) END;
 
--- A generator without its version or slogan: `Drupal 10 (https://www.drupal.org)` is `Drupal`.
-CREATE TEMP MACRO software(generator) AS
-CASE WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?wordpress\b', 'i') THEN 'WordPress'
-     WHEN regexp_matches(generator, '^\s*https?://(www\.)?movabletype\.', 'i') THEN 'Movable Type'
-     WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?typepad\b', 'i') THEN 'TypePad'
-     WHEN regexp_matches(generator, '^\s*(https?://(www\.)?)?blogger\b', 'i') THEN 'Blogger'
-     WHEN regexp_matches(generator, '^\s*https?://') THEN nullif(regexp_extract(generator, '://(?:www\.)?([^/?#\s]+)', 1), '')
-     ELSE nullif(trim(regexp_replace(generator, '(?is)(\s+[-–—|(]|[;,]|\s+https?:|[\s/]+\(?(v\.?|version\s*)?\d|-v?\d+\.).*', '')), '')
-END;
+-- An e-mail address, or a URL with or without its scheme or host. A media type is neither.
+CREATE TEMP MACRO is_address(text) AS
+regexp_matches(text, '(?i)\S@\S|//|\b(www\.|(mailto|tel|urn|data|acct):)|^\.*/.|[\w-]\.[a-z]{2,}[/?:]|^[\w.-]+\.[a-z]{2,}$');
+
+CREATE TEMP MACRO is_xml_namespace(syntax) AS syntax IN ('xml', 'tag', 'text');
+
+-- What became of a document in another run, in the order in which they decide a movement.
+CREATE TEMP TYPE fate AS ENUM ('unchecked', 'checked', 'unknown', 'passed over');
+CREATE TEMP TYPE document_sort AS ENUM ('page', 'feed', 'plain', 'other');

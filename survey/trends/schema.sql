@@ -80,7 +80,7 @@ CREATE TABLE term_adoption (
 -- A feature of documents that at least one measured site shows.
 CREATE TABLE feature_adoption (
     run VARCHAR,                -- The run.
-    feature VARCHAR,            -- A `kind` of document, `xslt-stylesheet`, `xhtml-doctype`, `served-as-xhtml`, `rdfa-data`, `microdata-data` or `json-ld-data`.
+    feature VARCHAR,            -- A `kind` of document, `xslt-stylesheet`, `xhtml-doctype`, `served-as-xhtml`, `rdfa-data`, or a syntax of embedded data, as in `json-ld-data`.
     sites INTEGER,              -- Measured sites that show it.
     share DOUBLE,               -- Their share of all measured sites, from 0 to 1.
     documents INTEGER           -- Their documents that show it.
@@ -119,7 +119,7 @@ CREATE TABLE breakdowns (
     share DOUBLE                -- `sites` over `category_sites`, from 0 to 1.
 );
 
--- A URL that was `noindex` in some run, for some site. The report never names it.
+-- A URL that was `noindex` in some run, for some site, or redirected to one. The report never names it.
 CREATE TABLE unlisted (
     run VARCHAR,                -- The first run in which it was.
     url VARCHAR                 -- The URL of the document.
@@ -229,7 +229,7 @@ CREATE TABLE platform_adoption (
     share DOUBLE                -- `sites` over `platform_sites`, from 0 to 1.
 );
 
--- One way in which a term is used on measured sites. A value is here only when three domains give it, and never an address.
+-- One way in which a term is used on measured sites. The thirty commonest of each aspect are kept. A value is here only when three domains give it, and never an address.
 CREATE TABLE term_usage (
     run VARCHAR,                -- The run.
     vocabulary VARCHAR,         -- The canonical URI.

@@ -1,37 +1,37 @@
-"""Recognising the interstitial that a bot filter serves in place of a document."""
+"""Recognising the pages that stand in for a site's own: bot walls, and consent, login or parking pages.
+
+One response can prove a known vendor's challenge. For the rest it gives only signs, which sealing weighs.
+"""
 
 import re
+import tomllib
+from hashlib import blake2b
+from importlib.resources import files
+from urllib.parse import quote
 
 from survey.analysis.markup import search
 from survey.records import Capture
+from survey.urls import authority_of, path_and_query
 
-_HEADERS = {
-    "cf-mitigated": "Cloudflare",
-    "x-amzn-waf-action": "AWS WAF",
-    "x-vercel-mitigated": "Vercel",
-    "sg-captcha": "SiteGround",
-}
-# Not Cloudflare's /cdn-cgi/challenge-platform/scripts/, which it adds to ordinary pages too.
-_MARKS = {
-    b"_cf_chl_opt": "Cloudflare",
-    b"cf-browser-verification": "Cloudflare",
-    b"/cdn-cgi/challenge-platform/h/b/orchestrate/": "Cloudflare",
-    b"/cdn-cgi/challenge-platform/h/g/orchestrate/": "Cloudflare",
-    b"<title>just a moment...": "Cloudflare",
-    b"<title>attention required! | cloudflare": "Cloudflare",
-    b"incapsula incident id": "Imperva",
-    b"<title>pardon our interruption": "Imperva",
-    b"captcha-delivery.com/": "DataDome",
-    b'id="px-captcha"': "HUMAN",
-    b'id="anubis_challenge"': "Anubis",
-    b"/.well-known/sgcaptcha/": "SiteGround",
-    b"<title>ddos-guard": "DDoS-Guard",
-    b"sucuri_cloudproxy_js": "Sucuri",
-    b"window.gokuprops": "AWS WAF",
-    b"<title>vercel security checkpoint": "Vercel",
-}
-_QUOTED = re.compile(rb"<(?:article|pre|code)[\s>]")
 CHALLENGE_BYTES = 64 * 1024
+_FEW_LINKS = 10
+_LITTLE_TEXT = 4000  # bytes; the longest of the servers' default pages has 3,000
+_A_SENTENCE = 40  # with less text, the pages of two sites may be alike by chance
+_A_FORM_ALONE = 600  # with more text, a page has a login box and is not one
+
+_SIGNS = tomllib.loads(files(__package__).joinpath("stand_ins.toml").read_text("utf-8"))
+_HEADERS: dict[str, str] = _SIGNS["challenge-headers"]
+_MARKS = {mark.encode(): vendor for vendor, marks in _SIGNS["challenge-marks"].items() for mark in marks}
+_KINDS = [
+    (kind["name"], rf"(?<![a-z])(?:{'|'.join(kind['titles'])})(?![a-z])", [*map(str.encode, kind["marks"])])
+    for kind in _SIGNS["kinds"]
+]
+
+_QUOTED = re.compile(rb"<(?:article|pre|code)[\s>]")
+_HEADING = re.compile(rb"<(title|h1)\b[^<>]*+>([^<]{1,200})")
+_MARKUP = re.compile(rb"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*+>|\s++", re.DOTALL)
+# Request ids, nonces, dates and times.
+_VOLATILE = re.compile(rb"\b(?:[0-9a-f]{6,}+(?:-[0-9a-f]{4,}+)*+|(?=[a-z_]*+\d)\w{16,}+)\b|\d\d:\d\d:\d\d")
 
 
 def challenger_in_headers(capture: Capture) -> str | None:
@@ -40,7 +40,7 @@ def challenger_in_headers(capture: Capture) -> str | None:
 
 def challenger_in_page(lowered: bytes) -> str | None:
     """An interstitial is short and leads nowhere, unlike an article about one."""
-    if len(lowered) > CHALLENGE_BYTES or search.count(lowered, b"<a ") > 10:
+    if not _has_links_within(_FEW_LINKS, lowered):
         return None
     name = next((name for mark, name in _MARKS.items() if search.contains(lowered, mark)), None)
     return name if name and not _QUOTED.search(lowered) else None
@@ -48,4 +48,32 @@ def challenger_in_page(lowered: bytes) -> str | None:
 
 def resemblance(url: str, lowered: bytes) -> tuple[str | None, str | None]:
     """A page's `stand_in` and `likeness`."""
-    return None, None
+    if not _has_links_within(3 * _FEW_LINKS, lowered):
+        return None, None
+    text = len(_MARKUP.sub(b"", lowered))
+    if text > _LITTLE_TEXT:
+        return None, None
+    bare = _has_links_within(_FEW_LINKS, lowered)
+    return _kind_of(lowered, text), _likeness(url, lowered, text) if bare else None
+
+
+def _has_links_within(most: int, lowered: bytes) -> bool:
+    return len(lowered) <= CHALLENGE_BYTES and search.count(lowered, b"<a ") <= most
+
+
+def _kind_of(lowered: bytes, text: int) -> str | None:
+    first = dict(reversed(_HEADING.findall(lowered)))
+    headings = "\n".join(" ".join(words.decode(errors="replace").lower().split()) for words in first.values())
+    by_title = (name for name, titles, _ in _KINDS if re.search(titles, headings, re.MULTILINE))
+    by_mark = (name for name, _, marks in _KINDS if any(search.contains(lowered, mark) for mark in marks))
+    return next(by_title, None) or (next(by_mark, None) if text <= _A_FORM_ALONE else None)
+
+
+def _likeness(url: str, lowered: bytes, text: int) -> str:
+    """A stand-in often names the address that was asked for, to return to it."""
+    path = path_and_query(url)
+    for written, root in ((path, "/"), (quote(path, safe=""), "%2f")):
+        lowered = lowered.replace(written.lower().encode(), root.encode())
+    telling = text >= _A_SENTENCE or search.contains(lowered, b"<script>")
+    owner = b"" if telling else authority_of(url).encode()
+    return blake2b(owner + _VOLATILE.sub(b"", lowered), digest_size=8).hexdigest()

@@ -93,7 +93,14 @@ def test_sites_of_one_domain_that_move_together_count_once(folder):
     assert (row["adopted"], row["change"], row["p_value"], row["verdict"]) == (12, 1, 1, None)
 
 
-def test_runs_are_compared_with_the_earliest_comparable_run_within_twelve_months(folder):
+def baselines(folder):
+    rows = derived(folder, "FROM totals WHERE previous_run IS NOT NULL")
+    return {row["run"]: (row["previous_run"], row["yearly_run"], row["sampled_alike"]) for row in rows}
+
+
+def test_the_baseline_is_the_latest_run_and_the_yearly_one_the_earliest_preferring_those_sampled_alike(
+    folder,
+):
     runs = {
         "2026-01": {},
         "2026-02": {"source": "import"},
@@ -104,15 +111,30 @@ def test_runs_are_compared_with_the_earliest_comparable_run_within_twelve_months
     }
     for run, options in runs.items():
         seal_analyses(folder, run, homes(1, lambda n: ["urn:v"]), **options)
-    assert [row["p_value"] for row in derived(folder, "FROM changes ORDER BY run")] == [
-        None,
-        None,
-        1,
-        1,
-        None,
-    ]
-    assert {row["run"]: row["previous_run"] for row in derived(folder, "FROM yearly_changes")} == {
-        "2026-03": "2026-01",
-        "2027-01": "2026-01",
-        "2027-01-15": "2026-03",
+    assert baselines(folder) == {
+        "2026-02": ("2026-01", "2026-01", False),
+        "2026-03": ("2026-01", "2026-01", True),
+        "2027-01": ("2026-03", "2026-01", True),
+        "2027-01-15": ("2027-01", "2026-03", True),
+        "2027-02": ("2027-01-15", "2026-02", False),
     }
+    assert {row["previous_run"] for row in derived(folder, "FROM long_changes")} == {"2026-01"}
+    assert {row["p_value"] for row in derived(folder, "FROM changes")} == {1}
+
+
+def test_an_empty_run_or_an_outage_is_never_a_baseline(folder):
+    for month, up in enumerate([0, 2, 10, 3, 3, 10], 1):
+        web = homes(10, lambda n: ["urn:v"])
+        seal_analyses(folder, f"2027-0{month}", web | dict.fromkeys([*web][up:], FAILED))
+    found = baselines(folder)
+    assert "2027-02" not in found and "2027-03" not in found
+    assert found["2027-06"] == ("2027-03", "2027-03", True)
+
+
+def test_no_change_is_tested_across_two_versions_of_the_analysis(folder, monkeypatch):
+    seal_analyses(folder, "2027-01", homes(10, lambda n: []))
+    monkeypatch.setattr("survey.store.seal.METHOD_VERSION", 99)
+    seal_analyses(folder, "2027-02", homes(10, lambda n: ["urn:v"]))
+    [row] = derived(folder, "FROM changes")
+    assert (row["sites_after"], row["p_value"], row["verdict"]) == (10, None, None)
+    assert derived(folder, "FROM long_changes") == []

@@ -21,7 +21,7 @@ CASES = {
     "read-without-it": (FEED, {"feed": having()}, "dropped"),
     "only-mentioned": (FEED, {"feed": having(V, syntax="text", relation="quotes")}, "dropped"),
     "missing": (FEED, {"feed": Analysis("missing")}, "dropped"),
-    "no-longer-markup": (FEED, {"feed": Analysis("not_markup")}, "dropped"),
+    "no-longer-markup": (FEED, {"feed": Analysis("not_markup")}, "departed"),
     "not-requested": (FEED, {}, "not_seen"),
     **{
         outcome.replace("_", "-"): (FEED, {"feed": Analysis(outcome)}, "departed")

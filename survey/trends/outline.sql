@@ -1,0 +1,44 @@
+-- One run as comparisons need it, in temporary tables named for its snapshot.
+-- Sites, documents and subjects go by the hashes of their names: joining numbers is several times quicker.
+
+CREATE TEMP TABLE ${snapshot}_sites AS
+WITH gaps AS (
+    SELECT site, epoch(fetched_at - lag(fetched_at) OVER (PARTITION BY site ORDER BY fetched_at)) AS gap
+    FROM $snapshot.documents WHERE $format_version = 1 AND contains(url, site)
+), slowed AS (
+    -- Format 1 has no budget. A Crawl-delay shrank it when the requests came slowly, and for as long as is allowed.
+    SELECT site, count(*) AS requests FROM gaps, $snapshot.runs GROUP BY site, settings
+    HAVING min(gap) > 1.1 * (settings ->> 'delay')::DOUBLE AND count(*) < (settings ->> 'pages_per_site')::INTEGER
+       AND (count(*) + 2) * min(gap) > 0.9 * (settings ->> 'pages_per_site')::INTEGER * (settings ->> 'delay')::DOUBLE
+)
+SELECT hash(site) AS s, site, coalesce(domain, site) AS domain, site_group, status, detail, status = 'measured' AS measured,
+       hash(roots, budget, requests, robots_digest) AS sampling, robots_digest IS NOT NULL AS knows_robots
+FROM $snapshot.sites LEFT JOIN slowed USING (site);
+
+CREATE TEMP TABLE ${snapshot}_documents AS
+WITH RECURSIVE listed AS MATERIALIZED (
+    SELECT hash(site, url) AS d, hash(site) AS s, hash(site, found_on) AS parent, url, found_by, outcome, bytes, digest,
+           hash(site, rtrim(regexp_replace(url, '^https?://(www\.)?', ''), '/')) AS twin,
+           CASE WHEN outcome = 'redirected' THEN hash(site, redirects_to) END AS target,
+           found_by = 'sitemap' AND found_on IS NULL AS guessed, coalesce(platform, software) AS platform, software,
+           CASE WHEN kind IN ('html', 'xhtml') THEN 'page' WHEN kind IN ('rss', 'atom') THEN 'feed'
+                WHEN kind IN ('xml', 'text') THEN 'plain' ELSE 'other'
+           END::document_sort AS sort,
+           hash(title) AS title, stand_in IS NOT NULL AS stand_in, CASE WHEN $format_version > 1 THEN likeness IS NOT NULL END AS bare,
+           -- What a limit left out, or a server broke off without saying so, was not read either.
+           outcome = 'analysed' AND NOT regexp_matches(coalesce(detail, ''), 'left out|most frequent terms')
+               AND (kind IN ('html', 'xhtml') OR NOT regexp_matches(coalesce(xml_error, ''), 'Premature end|cut short')) IS NOT false AS whole
+    FROM $snapshot.documents LEFT JOIN programs USING (generator)
+), steps AS (
+    SELECT d, target FROM listed WHERE target IS NOT NULL
+    UNION ALL
+    SELECT copy.d, original.d
+    FROM (FROM listed WHERE outcome = 'duplicate') copy JOIN (FROM listed WHERE is_analysed(outcome)) original USING (s, digest)
+), reached (d, target) AS (
+    FROM steps UNION SELECT reached.d, steps.target FROM reached JOIN steps ON steps.d = reached.target
+), ends AS (
+    SELECT d, min(target) AS target FROM reached WHERE target NOT IN (SELECT d FROM steps) GROUP BY d
+)
+-- `content` is the document that a URL ends at, after redirects and copies.
+SELECT listed.* EXCLUDE (digest, target), coalesce(ends.target, d) AS content, d IN (SELECT parent FROM listed) AS leads_on
+FROM listed LEFT JOIN ends USING (d);

@@ -1,0 +1,5 @@
+-- The families of each document's vocabularies.
+SELECT DISTINCT hash(site) AS s, hash(site, url) AS d, hash(family) AS subject
+FROM $snapshot.observations JOIN vocabularies USING (namespace) WHERE NOT is_mention(syntax) AND family IS NOT NULL;
+
+SELECT DISTINCT hash(family) AS subject, family FROM vocabularies WHERE family IS NOT NULL
