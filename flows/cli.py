@@ -2,9 +2,10 @@
 
 import io
 import os
+import re
 import sys
 
-from cyclopts import App, Parameter
+from cyclopts import App, CycloptsError, Parameter
 from cyclopts.config import Env
 
 from flows.config import from_file
@@ -32,7 +33,15 @@ COMMANDS = {
     "extract": "Turn XML into a table.",
 }
 
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("nssurvey")
+
+
 app = App(
+    version=_version,
     name="nssurvey",
     help="A monthly survey of XML namespaces and web vocabularies.",
     config=[Env("NSSURVEY_", command=False, show=False), from_file],
@@ -48,7 +57,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # also under cron's ASCII locale
     try:
-        app()
+        app(print_error=False, exit_on_error=False)
+    except CycloptsError as error:
+        # A --notify URL in the wrong place would be quoted, with its password.
+        notify(f"nssurvey: {re.sub(r'://[^ ]*', '://…', str(error))}")
+        sys.exit(1)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Python would fail again flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

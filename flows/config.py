@@ -14,10 +14,12 @@ FILE = Path("nssurvey.toml")
 
 # Listed, because importing every command to ask it would take seconds. A test keeps the list true.
 OPTIONS = (
-    "accept-incomplete", "all", "cluster", "column", "contact", "cron", "cross-links", "data", "delay",
-    "discover", "file", "format", "handle-proxy", "lookup", "months", "namespace", "namespaces", "network",
-    "off-site", "output", "pages-per-site", "parents", "plan", "port", "replace", "rows", "run", "seeds",
-    "site", "text-as-attributes", "timeout", "unit", "watch", "with-files", "workers",
+    "accept-incomplete", "after", "all", "any-date", "archive", "base-url", "cluster", "column", "contact",
+    "cron", "cross-links", "data", "delay", "discover", "every", "file", "format", "from", "handle-proxy",
+    "keep-archives", "lookup", "months", "namespace", "namespaces", "network", "notify", "off-site",
+    "output", "pages-per-site", "parents", "plan", "port", "rate", "replace", "rows", "run", "seeds",
+    "site", "suffix", "text-as-attributes", "timeout", "title", "to", "top", "unit", "watch", "with-files",
+    "workers",
 )  # fmt: skip
 
 

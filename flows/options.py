@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from reports.pages.masthead import Masthead
 from survey.settings import Settings
 
 DATA = Path("data")
@@ -14,7 +15,15 @@ Data = Annotated[Path, Parameter(help="The data folder.")]
 Format = Annotated[Literal["table", "csv", "json"], Parameter(help="How to print the result.")]
 Watch = Annotated[
     tuple[str, ...],
-    Parameter(help="A vocabulary to put first in the report, by URI, name or prefix; repeatable."),
+    Parameter(
+        help="A vocabulary (prefix, name or URI), a family such as IIIF, or a term such as "
+        "podcast:transcript, to put first in every edition; repeatable."
+    ),
+]
+Naming = Annotated[Masthead, Parameter(name="*")]
+After = Annotated[
+    str | None,
+    Parameter(help="A shell command to run after each report, with $SURVEY_RUN and $SURVEY_SITE set."),
 ]
 
 # For the commands that take only some of a survey's settings.

@@ -1,12 +1,16 @@
 """`site/status.html`: a run's progress, as a page that refreshes itself."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from reports.pages import addresses
-from reports.pages.environment import environment, printable
+from reports.pages.environment import environment
+from reports.pages.masthead import Masthead
+from reports.pages.wording import printable
 from reports.pages.writer import Writer
+from reports.unlisted import alias
 from survey.crawl.progress.run_progress import RunProgress
 from survey.store.folder import replacing
 
@@ -14,10 +18,28 @@ PAGE = "status.html"
 REFRESH_SECONDS = 5
 _MOST_ROWS = 500
 
-Phase = Literal["running", "finished", "stopped"]
+Phase = Literal["running", "finished", "stopped", "failed"]
+
+_PATH = re.compile(
+    r"((?:://|(?<![\w/.:-]))(?:[\w.-]+\.[\w-]+|localhost|\[[\da-f:]+\])(?::\d+)?/)\S*[^\s.,;:)]"
+)
 
 
-def write_status(site: Path, progress: RunProgress, phase: Phase, *, invented: bool = False) -> None:
+def without_paths(cause: str) -> str:
+    """A failure may quote a content root, and a private feed has its token in its URL."""
+    return _PATH.sub(r"\1…", cause)
+
+
+def write_status(
+    site: Path,
+    progress: RunProgress,
+    phase: Phase,
+    masthead: Masthead,
+    *,
+    invented: bool = False,
+    cause: str = "",
+    retry_at: datetime | None = None,
+) -> None:
     if not (site / "static").exists():  # the first run has no report yet
         Writer(site).write_static()
     page = environment().get_template(PAGE)
@@ -27,7 +49,10 @@ def write_status(site: Path, progress: RunProgress, phase: Phase, *, invented: b
         invented=invented,
         progress=progress,
         phase=phase,
-        rows=progress.by_interest()[:_MOST_ROWS],
+        masthead=masthead,
+        cause=without_paths(cause),
+        retry_at=retry_at,
+        rows=[(alias(name), site) for name, site in progress.by_interest()[:_MOST_ROWS]],
         now=datetime.now(UTC),
         refresh=REFRESH_SECONDS,
         has_report=phase == "finished" or (site / addresses.HOME).exists(),

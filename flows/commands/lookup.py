@@ -1,7 +1,8 @@
 """`nssurvey lookup`: fetch namespace documents and news feeds, and put them on the directory's pages."""
 
-from flows.options import DATA, Contact, Data, Delay, Network, Timeout, Watch
+from flows.options import DATA, Contact, Data, Delay, Naming, Network, Timeout, Watch
 from flows.terminal.output import notify, print_rows
+from reports.pages.masthead import UNNAMED
 from reports.publish import publish
 from reports.watch import check_watch_list
 from survey.catalog.lookups import Lookup
@@ -19,6 +20,7 @@ def command(
     contact: Contact = None,
     timeout: Timeout = Settings.timeout,
     watch: Watch = (),
+    masthead: Naming = UNNAMED,
 ) -> None:
     """Fetch the most used namespace URIs and the catalogue's news feeds, then render the report again.
 
@@ -38,7 +40,7 @@ def command(
         print_rows(
             ("url", "outcome", "found"), [(url, it.outcome, _gist(it)) for url, it in results], "table"
         )
-        notify(f"The report is {publish(folder, watch)}")
+        notify(f"The report is {publish(folder, watch, masthead)}")
 
 
 def _gist(lookup: Lookup) -> str:

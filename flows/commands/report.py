@@ -1,13 +1,16 @@
 """`nssurvey report`: derive the history and render the report from the snapshots."""
 
-from flows.options import DATA, Data, Watch
+from flows.follow_up.after import run_after
+from flows.options import DATA, After, Data, Naming, Watch
+from reports.pages.masthead import UNNAMED
 from reports.publish import publish
 from survey.store.folder import DataFolder
 
 
-def command(*, data: Data = DATA, watch: Watch = ()) -> None:
+def command(*, data: Data = DATA, watch: Watch = (), masthead: Naming = UNNAMED, after: After = None) -> None:
     """Derive the history and render the report again, and print where its front page is."""
     folder = DataFolder(data)
-    folder.sealed_run(None)  # before the lock, which would create a mistyped folder
+    latest = folder.sealed_run(None)  # before the lock, which would create a mistyped folder
     with folder.locked():
-        print(publish(folder, watch))
+        print(publish(folder, watch, masthead))
+        run_after(after, folder, latest)

@@ -2,9 +2,11 @@
 
 import sys
 from datetime import UTC, datetime
+from functools import cache
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.once import report_only, survey_once
+from flows.follow_up.receivers import Receivers
+from flows.run.attempt import attempt_run
 from flows.run.options import Options
 from flows.run.plan import check_disk, plan_lines, suggest_unit
 from flows.run.start_or_resume import default_run, start_or_resume
@@ -35,23 +37,29 @@ def command(
     """
     folder, settings = options.folder, options.settings
     run = default_run(folder, datetime.now(UTC)) if run is None else run
+    if "://" in run:  # not quoted, as it may hold a password
+        raise SurveyError("A URL cannot name a run. Give each --notify URL its own --notify.")
     run_date(run)
-    sites = options.checked_sites()
+    receivers = Receivers(options.notify)
+    receivers.check()
+    sites = cache(options.checked_sites)
+    if not (receivers or folder.root.exists()):
+        sites()  # with nobody to tell of it, a mistake should leave no data folder behind
     if plan:
-        needs = estimate(sites, settings, options.workers or cores())
-        print(*plan_lines(run, sites, needs, folder), sep="\n", flush=True)
-        suggest_unit(sites, settings)
+        needs = estimate(sites(), settings, options.workers or cores())
+        print(*plan_lines(run, sites(), needs, folder), sep="\n", flush=True)
+        suggest_unit(sites(), settings)
         try:
             check_disk(needs, folder)
         except SurveyError as refusal:
             notify(str(refusal))
         return
     try:
-        with stoppable(), folder.locked():
-            if work := start_or_resume(folder, run, settings, sites, replace=replace):
-                survey_once(work, options)
-            else:
-                report_only(run, options)
+        with stoppable():
+            attempt_run(
+                run, options, lambda: start_or_resume(folder, run, settings, sites(), replace=replace)
+            )
     except Stopped as stop:
-        notify(f"Stopped. The same command goes on with {run} from here.")
+        ending = "Cancelled in Prefect" if stop.cancelled else "Stopped"
+        notify(f"{ending}. The same command goes on with {run} from here.")
         sys.exit(stop.exit_code)

@@ -9,16 +9,19 @@ from cyclopts import Parameter
 
 from flows.engine.server import prefect_server
 from flows.engine.stopping import Stopped, stoppable
+from flows.follow_up.receivers import Receivers
 from flows.run.options import Options
-from flows.schedule.cadence import Cadence
+from flows.schedule.cadence import MONTHLY, Cadence
+from flows.status.records import Schedule
 from flows.terminal.output import notify
+from survey.errors import SurveyError
 
 _RESTART_PAUSE = 10  # seconds
 
 
 def command(
     *,
-    cron: str = "0 3 1 * *",
+    cron: str = MONTHLY,
     options: Options = Options(),  # noqa: B008 - it is frozen
     port: int = 0,
     lookup: Annotated[bool, Parameter(negative="--no-lookup")] = True,
@@ -34,17 +37,23 @@ def command(
     lookup
         After each survey, fetch namespace documents and news feeds for the directory.
     """
-    cadence = Cadence(cron, datetime.now(UTC))
+    now, folder = datetime.now(UTC), options.folder
+    cadence = Cadence(cron, now)
+    Receivers(options.notify).check()
     options.checked_sites()
-    scheduler = None
+    if Schedule.is_alive(folder):
+        raise SurveyError(f"{folder.root} has a scheduler already. Stop it, or give this one its own --data.")
+    folder.root.mkdir(parents=True, exist_ok=True)
+    schedule, scheduler = Schedule(cadence.cron, now), None
+    schedule.save(folder)
     try:
-        with stoppable():
+        with stoppable(), Schedule.living(folder):
             while True:
-                with prefect_server(options.folder, scheduling=True, port=port) as server:
+                with prefect_server(folder, scheduling=True, port=port) as server:
                     # Imports Prefect, which only now has been told to send no telemetry.
                     from flows.schedule.scheduler import Scheduler
 
-                    scheduler = scheduler or Scheduler(options, cadence, lookup)
+                    scheduler = scheduler or Scheduler(options, cadence, schedule, lookup)
                     scheduler.serve(server)
                 if server.home:
                     port = urlsplit(server.api_url).port or 0  # the UI keeps its address

@@ -2,26 +2,58 @@
 
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from datetime import UTC, datetime
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from flows.options import DATA, Data, Format
-from flows.status.runs import RUN_COLUMNS, SITE_COLUMNS, sealed_rows, unfinished_run
+from flows.status.health import health
+from flows.status.runs import (
+    RUN_COLUMNS,
+    SITE_COLUMNS,
+    attempt_summary,
+    open_attempt,
+    reanalysis_advice,
+    sealed_rows,
+    unfinished_run,
+)
+from flows.terminal.cells import visible, visible_lines
 from flows.terminal.output import notify, print_rows
 from flows.terminal.table import table_text
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
 # In the environment and in nssurvey.toml, `watch` is the report's list of vocabularies.
 Following = Annotated[
     bool, Parameter(help="Keep showing the progress until the run ends.", allow_config=False)
 ]
+Check = Annotated[bool, Parameter(allow_config=False)]
 
 
-def command(*, data: Data = DATA, format: Format = "table", watch: Following = False) -> None:
-    """Show the progress of the running or interrupted survey, per site; or else the runs so far."""
+def command(
+    *,
+    data: Data = DATA,
+    format: Format = "table",
+    watch: Following = False,
+    check: Check = False,
+    cron: str | None = None,
+) -> None:
+    """Show the progress of the running or interrupted survey, per site; or else the runs so far.
+
+    Parameters
+    ----------
+    check
+        Print one line, and exit with 1 if the last attempt failed or a due run is missing.
+    cron
+        For --check: when runs are due. By default, as `schedule` was last told, or else monthly.
+    """
     folder = DataFolder(data)
+    if check:
+        healthy, verdict = health(folder, cron, datetime.now(UTC))
+        print(*visible([" ".join(verdict.split())]))
+        sys.exit(0 if healthy else 1)
     if watch:
         _follow(folder)
     if not (run := unfinished_run(folder)):
@@ -32,13 +64,19 @@ def command(*, data: Data = DATA, format: Format = "table", watch: Following = F
             notify(f"{data} holds no run yet: start one with `nssurvey run`, or check --data.")
     elif format == "table":
         print_rows(SITE_COLUMNS, run.rows(), format)
-        print(f"\n{run.summary()}")  # last, where a long list leaves it in sight
+        print(f"\n{visible_lines(run.summary())}")  # last, where a long list leaves it in sight
     else:
         progress = run.progress
         left = round(progress.seconds_left) if run.running and progress.seconds_left else None
         whole = {"run": progress.run, "stage": progress.stage, "running": run.running, "seconds_left": left}
         print_rows((*SITE_COLUMNS, *whole), ((*row, *whole.values()) for row in run.rows()), format)
         notify(run.summary())
+    if (attempt := open_attempt(folder)) and not (run and run.progress.run == attempt.run):
+        notify(attempt_summary(folder, attempt))
+    if not (run and run.running):
+        with suppress(SurveyError):  # a damaged snapshot must not hide the rest
+            if advice := reanalysis_advice(folder):
+                notify(advice)
 
 
 def _follow(folder: DataFolder) -> None:

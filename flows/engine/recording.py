@@ -1,9 +1,10 @@
 """Doing a job as a Prefect flow run. Prefect only keeps the record: its failure never fails the job."""
 
 import signal
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 from uuid import UUID
@@ -15,8 +16,9 @@ from prefect.context import FlowRunContext
 from prefect.exceptions import Abort, Pause
 from prefect.flow_engine import run_flow
 from prefect.settings import get_current_settings
+from prefect.states import Cancelled
 
-from flows.engine.stopping import handling
+from flows.engine.stopping import CANCEL, Stopped, handling
 from flows.engine.tasks import send_events
 from flows.engine.workers import SENDING_TIME
 from flows.terminal.output import notify
@@ -24,6 +26,7 @@ from flows.terminal.output import notify
 T = TypeVar("T")
 
 _STARTING_TIME = 60  # seconds, since a first start migrates its database; and the client tries twice
+_POLLING = 2  # seconds between looks for a Cancel
 
 # Neither a parameter nor a closure: Prefect sends the one to its server and the other to every task.
 _job: ContextVar[Callable[[], None]] = ContextVar("job")
@@ -45,7 +48,8 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
 
     def attempt() -> None:
         try:
-            with handling(signal.SIGTERM, on_sigterm):  # ours again, in place of Prefect's
+            # Our handler again, in place of Prefect's.
+            with handling(signal.SIGTERM, on_sigterm), _heeding_cancel():
                 outcome.set_result(job())
         except BaseException as error:
             outcome.set_exception(error)
@@ -65,6 +69,33 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
         _job.reset(token)
         send_events(patience)
     return outcome.result() if outcome.done() else job()
+
+
+@contextmanager
+def _heeding_cancel() -> Iterator[None]:
+    """Prefect only marks a flow run as cancelling, and leaves the rest to whoever carries it out."""
+    context, ended = FlowRunContext.get(), threading.Event()
+    assert context and context.flow_run
+    client, flow_run = context.client, context.flow_run.id
+
+    def watch() -> None:
+        while not ended.wait(_POLLING):
+            with suppress(Exception):  # the server's
+                state = client.read_flow_run(flow_run).state
+                if state and (state.is_cancelling() or state.is_cancelled()) and not ended.is_set():
+                    signal.pthread_kill(threading.main_thread().ident or 0, CANCEL)
+                    return
+
+    threading.Thread(target=watch, name="cancel-watch", daemon=True).start()
+    try:
+        yield
+    except Stopped as stop:
+        if stop.cancelled:
+            with suppress(Exception):
+                client.set_flow_run_state(flow_run, Cancelled(), force=True)
+        raise
+    finally:
+        ended.set()
 
 
 def await_server(client: SyncPrefectClient) -> None:

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: both unwind the command, which stops its children on the way."""
+"""Ctrl-C, SIGTERM and Prefect's Cancel: each unwinds the command, which stops its children on the way."""
 
 import os
 import signal
@@ -9,17 +9,19 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 _UNWINDING_TIME = 15  # seconds; after that the process just exits, which a run survives as well
+CANCEL = signal.SIGUSR1  # which the command sends itself
 
 
 class Stopped(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
         self.number = number
-        self.exit_code = 128 + number
+        self.cancelled = number == CANCEL
+        self.exit_code = 128 + (signal.SIGTERM if self.cancelled else number)
 
 
 @contextmanager
 def stoppable() -> Iterator[None]:
-    """After either signal this raises Stopped, whatever DuckDB, asyncio or Prefect made of it."""
+    """After any of the signals this raises Stopped, whatever DuckDB, asyncio or Prefect made of it."""
     received: list[Stopped] = []
 
     def stop(number: int, _: object) -> None:
@@ -37,7 +39,7 @@ def stoppable() -> Iterator[None]:
     with ExitStack() as handlers:
         handlers.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
         sys.unraisablehook = ignored
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, CANCEL):
             if signal.getsignal(number) != signal.SIG_IGN:
                 handlers.enter_context(handling(number, stop))
         try:

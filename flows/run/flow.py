@@ -8,6 +8,7 @@ from uuid import UUID
 from flows.engine.children import importing
 from flows.engine.workers import local_workers
 from flows.terminal.output import notify
+from reports.pages.masthead import UNNAMED, Masthead
 from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import DataFolder
@@ -22,6 +23,7 @@ def run_survey(
     cluster: str | None = None,
     accept_incomplete: bool = False,
     watch: Sequence[str] = (),
+    masthead: Masthead = UNNAMED,
     render: bool = True,
     scheduled: UUID | None = None,
 ) -> Path:
@@ -55,12 +57,12 @@ def run_survey(
                 owe_report(work)
             snapshot = finish(work, sites, accept_incomplete=accept_incomplete, notify=notify)
             if render:
-                publish(folder, watch)
+                publish(folder, watch, masthead)
             attach_summary(summary_of(folder, work.name))
             return snapshot
 
         _close_earlier_runs(folder, work.name)
-        with showing_progress(work) if render else nullcontext():
+        with showing_progress(work, masthead) if render else nullcontext():
             return as_flow_run(work.name, survey, scheduled)
 
 

@@ -2,14 +2,15 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from flows.options import DATA, Data, Watch
+from flows.options import DATA, After, Data, Naming, Watch
+from reports.pages.masthead import UNNAMED
 from reports.watch import check_watch_list
 from survey.crawl.policy.network import network_for
 from survey.errors import SurveyError
@@ -35,6 +36,10 @@ class Options:
         Local processes; by default, one for each core. On a cluster, shards; by default, one for each worker.
     cluster
         Address of a Dask scheduler, whose workers see the data folder at the same path.
+    notify
+        An Apprise URL to tell of each sealed run, and of a failure; repeatable.
+    keep_archives
+        Delete all but this many of the latest runs' archives. Snapshots are always kept.
     """
 
     seeds: Path = Path("seeds.txt")
@@ -43,7 +48,15 @@ class Options:
     workers: int | None = None
     cluster: str | None = None
     watch: Watch = ()
+    masthead: Naming = UNNAMED
+    notify: tuple[str, ...] = field(default=(), repr=False)
+    after: After = None
+    keep_archives: int | None = None
     data: Data = DATA
+
+    def __post_init__(self) -> None:
+        if self.keep_archives is not None and self.keep_archives < 1:
+            raise SurveyError(f"--keep-archives must be 1 or more, not {self.keep_archives}.")
 
     @property
     def folder(self) -> DataFolder:

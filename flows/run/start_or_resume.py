@@ -8,6 +8,7 @@ from hashlib import sha256
 import msgspec
 
 from flows.run.plan import check_disk, suggest_unit
+from flows.status.records import lacks_ending
 from flows.terminal.output import notify
 from reports.pages.wording import counted, listed
 from survey.crawl.progress.estimate import estimate
@@ -57,12 +58,12 @@ def changes(work: Work, settings: Settings, sites: Sequence[Site]) -> list[str]:
 def start_or_resume(
     folder: DataFolder, run: str, settings: Settings, sites: Sequence[Site], *, replace: bool
 ) -> Work | None:
-    """The work of the run that a user asked for, new or unfinished. None if only its report is left to do."""
+    """The work of the run that a user asked for, new or unfinished. None if it needs no more crawling."""
     work = recover(folder, run)
     # An interrupted `--replace` goes on when it is repeated, like any other command.
-    if replace and replaced_with(folder, run) != (wanted := _digest(settings, sites)):
+    if replace and not _is_repeated(work, replaced_with(folder, run), settings, sites):
         work = start(folder, run, settings, sites)
-        work.write("replace", wanted)
+        work.write("replace", _digest(settings, sites))
         return work
     if work:
         if changed := changes(work, settings, sites):
@@ -72,14 +73,21 @@ def start_or_resume(
             )
         notify(f"Going on with the unfinished run {run}.")
         return work
-    if (state := state_of(folder, run)) == "unreported":
+    if lacks_ending(folder, run):
         return None
-    if state == "sealed":
+    if state_of(folder, run) == "sealed":
         raise SurveyError(
             f"Run {run} is already sealed. To survey again, give another name with --run, or use "
             "--replace, which sets the old run aside. `nssurvey report` renders the report again."
         )
     return start(folder, run, settings, sites)
+
+
+def _is_repeated(work: Work | None, digest: str, settings: Settings, sites: Sequence[Site]) -> bool:
+    """The digest decides only once the work is gone, since an upgrade can change it."""
+    return bool(digest) and (
+        not changes(work, settings, sites) if work else digest == _digest(settings, sites)
+    )
 
 
 def _digest(settings: Settings, sites: Sequence[Site]) -> str:

@@ -5,10 +5,12 @@ from itertools import islice
 
 from cronsim import CronSim, CronSimError
 
+from flows.status.records import lacks_ending
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
-from survey.store.lifecycle import runs_that_are, state_of
+from survey.store.lifecycle import runs_that_are
 
+MONTHLY = "0 3 1 * *"
 _ALIASES = {"@yearly": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * 0", "@daily": "0 0 * * *"}
 
 
@@ -41,7 +43,7 @@ class Cadence:
         fired, current = self.run_at(next(CronSim(self.cron, just_after, reverse=True))), self.run_at(now)
         sealed, unfinished = folder.sealed_runs(), runs_that_are(folder, "unfinished")
         if done := [run for run in sealed if fired <= run <= current]:
-            return done[-1] if state_of(folder, done[-1]) == "unreported" else None
+            return done[-1] if lacks_ending(folder, done[-1]) else None
         if begun := [run for run in unfinished if fired <= run <= current]:
             return begun[-1]
         # A late survey is named for when it is made. A new data folder has missed nothing before today's run.

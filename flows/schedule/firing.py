@@ -5,22 +5,25 @@ from contextlib import suppress
 from uuid import UUID
 
 from flows.engine.stopping import Stopped, stoppable
-from flows.run.once import report_only, survey_once
+from flows.follow_up.after import run_after
+from flows.run.attempt import attempt_run
 from flows.run.options import Options
 from flows.run.start_or_resume import changes, start
+from flows.status.records import lacks_ending
 from flows.terminal.output import notify
 from reports.pages.wording import listed
 from survey.errors import SurveyError
 from survey.store.lifecycle import recover, state_of
+from survey.store.work import Work
 
 
 def fire(run: str, options: Options, scheduled: UUID | None, lookup: bool) -> None:
-    """Exits with 0 if the run is sealed and reported."""
+    """Exits with 0 if the run is sealed and reported, and with 1 if it has said why not."""
     try:
-        with stoppable(), options.folder.locked():
-            _survey(run, options, scheduled)
+        with stoppable():
+            attempt_run(run, options, lambda: _prepare(run, options), scheduled)
             if lookup:
-                _look_up(options)
+                _look_up(run, options)
     except Stopped as stop:
         sys.exit(stop.exit_code)
     except (SurveyError, OSError) as error:
@@ -28,27 +31,30 @@ def fire(run: str, options: Options, scheduled: UUID | None, lookup: bool) -> No
         sys.exit(1)
 
 
-def _survey(run: str, options: Options, scheduled: UUID | None) -> None:
+def _prepare(run: str, options: Options) -> Work | None:
     folder = options.folder
     if work := recover(folder, run):
         notify(f"Going on with the unfinished run {run}.")
         with suppress(SurveyError, OSError):  # the seed file is not needed before the next run
             if changed := changes(work, options.settings, options.checked_sites()):
                 notify(f"It keeps what it was started with: {listed(changed)}.")
-        survey_once(work, options, scheduled)
-    elif state_of(folder, run) == "unreported":
-        report_only(run, options)
-    elif state_of(folder, run) == "absent":
-        survey_once(start(folder, run, options.settings, options.checked_sites()), options, scheduled)
+        return work
+    if state_of(folder, run) == "absent":
+        return start(folder, run, options.settings, options.checked_sites())
+    if not lacks_ending(folder, run):
+        raise SurveyError(f"Another command has sealed run {run} meanwhile.")
+    return None
 
 
-def _look_up(options: Options) -> None:
+def _look_up(run: str, options: Options) -> None:
     from reports.publish import publish
     from survey.lookup import look_up
 
     notify("Looking up namespace documents and news feeds for the directory.")
     try:
-        look_up(options.folder, options.settings)
-        publish(options.folder, options.watch)
+        with options.folder.locked():
+            look_up(options.folder, options.settings)
+            publish(options.folder, options.watch, options.masthead)
+            run_after(options.after, options.folder, run)
     except (SurveyError, OSError) as error:  # the survey itself has succeeded
         notify(f"The look-up failed: {error}")

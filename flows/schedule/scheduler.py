@@ -4,6 +4,7 @@ What is owed follows from the clock and the data folder alone, so no state of Pr
 """
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NoReturn
@@ -17,16 +18,23 @@ from prefect.settings import get_current_settings
 from flows.engine.children import start_child, stop_child
 from flows.engine.recording import server_trouble
 from flows.engine.server import Server
+from flows.run.attempt import record_failure
 from flows.run.options import Options
 from flows.schedule.cadence import Cadence
 from flows.schedule.deployment import Deployment
 from flows.schedule.firing import fire
+from flows.status.display import show_ending
+from flows.status.records import Attempt, Schedule
 from flows.terminal.output import notify
+from survey.errors import SurveyError
 
 _POLLING = 5  # seconds
 _FIRST_PAUSE = timedelta(seconds=30)  # after a failed run; each further one is four times as long
 _LONGEST_PAUSE = timedelta(hours=12)
 _STOPPING_TIME = 10  # seconds for a survey to record that it was stopped
+_KILLED = (
+    "The process of run {run} died (exit code {exit_code}): is this machine short of memory? Nothing is lost."
+)
 
 
 @dataclass
@@ -40,6 +48,7 @@ class _Retry:
 class Scheduler:
     options: Options
     cadence: Cadence
+    schedule: Schedule
     lookup: bool
     _retry: _Retry | None = None
     _trouble: str | None = None
@@ -86,6 +95,7 @@ class Scheduler:
 
     def _survey(self, run: str, firing: UUID | None) -> bool:
         notify(f"{datetime.now(UTC):%F %R} UTC: surveying {run}.")
+        self._plan(None)
         child = start_child(fire, run, self.options, firing, self.lookup)
         try:
             child.join()
@@ -96,11 +106,30 @@ class Scheduler:
             self._retry = None
             self._announce()
             return True
+        self._pause(run, child.exitcode)
+        return False
+
+    def _pause(self, run: str, exit_code: int | None) -> None:
+        folder, now = self.options.folder, datetime.now(UTC)
+        attempt = Attempt.at_run(folder, run)
         again = self._retry and self._retry.run == run and self._retry.pause
         pause = min(4 * again, _LONGEST_PAUSE) if again else _FIRST_PAUSE
-        self._retry = _Retry(run, datetime.now(UTC) + pause, pause)
-        notify(f"Run {run} did not finish. It will be tried again at {self._retry.at:%F %T} UTC.")
-        return False
+        if attempt.outcome == "cancelled":
+            self._retry = _Retry(run, self.cadence.next_firing(now), _FIRST_PAUSE)
+            notify(f"Run {run} was cancelled. It waits for Run in Prefect's UI, or for the next firing.")
+        else:
+            self._retry = _Retry(run, now + pause, pause)
+            self._plan(self._retry.at)
+            notify(f"Run {run} did not finish. It will be tried again at {self._retry.at:%F %T} UTC.")
+        with suppress(SurveyError, OSError), folder.locked():  # or another command has taken over
+            if attempt.outcome == "begun" and exit_code != 1:  # it could not speak for itself
+                record_failure(attempt, self.options, _KILLED.format(run=run, exit_code=exit_code))
+            else:
+                show_ending(folder, self.options.masthead)
+
+    def _plan(self, retry_at: datetime | None) -> None:
+        self.schedule.retry_at = retry_at
+        self.schedule.save(self.options.folder)
 
     def _announce(self) -> None:
         print(f"Next run: {self.cadence.next_firing(datetime.now(UTC)):%F %R} UTC", flush=True)

@@ -10,10 +10,13 @@ from dataclasses import replace
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from flows.status.runs import counts_and_time
+from flows.status.records import Attempt
+from flows.status.runs import counts_and_time, retry_time
 from flows.terminal.output import notify
+from reports.pages.masthead import UNNAMED, Masthead
 from reports.status import REFRESH_SECONDS, Phase, write_status
 from survey.crawl.progress.run_progress import RunProgress, final_progress, progress_of
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from survey.store.work import Work
 
@@ -23,7 +26,7 @@ _SECONDS_BETWEEN_LINES = 300
 
 
 @contextmanager
-def showing_progress(work: Work) -> Iterator[None]:
+def showing_progress(work: Work, masthead: Masthead = UNNAMED) -> Iterator[None]:
     """Wrap this around as much of a started run as possible."""
     progress = progress_of(work)
     if progress is None:  # sealed already
@@ -39,7 +42,7 @@ def showing_progress(work: Work) -> Iterator[None]:
         redirect_stdout=False,
         disable=not sys.stderr.isatty(),
     )
-    display = _Display(work, progress, bar)
+    display = _Display(work, progress, bar, masthead)
     ended = threading.Event()
     thread = threading.Thread(target=display.follow, args=(ended,), name="progress", daemon=True)
     phase: Phase = "stopped"
@@ -54,9 +57,27 @@ def showing_progress(work: Work) -> Iterator[None]:
             display.close(phase)
 
 
+def show_finished(folder: DataFolder, run: str, masthead: Masthead) -> None:
+    with suppress(OSError):
+        write_status(folder.site, final_progress(folder, run), "finished", masthead)
+
+
+def show_ending(folder: DataFolder, masthead: Masthead) -> None:
+    """Have the page say why the last attempt ended early, and when the next will be."""
+    if not (attempt := Attempt.of(folder)) or attempt.outcome == "done":
+        return
+    with suppress(OSError, SurveyError):
+        progress = progress_of(Work(folder, attempt.run)) or RunProgress(attempt.run, "", {}, 0, None)
+        failed = attempt.outcome == "failed"
+        cause = attempt.cause.replace(str(folder.root), folder.root.name) if failed else ""  # it is published
+        phase: Phase = "failed" if failed else "stopped"
+        write_status(folder.site, progress, phase, masthead, cause=cause, retry_at=retry_time(folder))
+
+
 class _Display:
-    def __init__(self, work: Work, progress: RunProgress, bar: Progress) -> None:
+    def __init__(self, work: Work, progress: RunProgress, bar: Progress, masthead: Masthead) -> None:
         self._work = work
+        self._masthead = masthead
         self._invented = work.run().invented
         self._progress = progress
         self._bar = bar
@@ -90,7 +111,9 @@ class _Display:
         self._page_due = time.monotonic() + REFRESH_SECONDS
         # A page that cannot be written must not cost a month, nor hide why the run itself stopped.
         with suppress(OSError):
-            write_status(self._work.folder.site, self._progress, phase, invented=self._invented)
+            write_status(
+                self._work.folder.site, self._progress, phase, self._masthead, invented=self._invented
+            )
 
     def _tell(self) -> None:
         progress = self._progress

@@ -1,7 +1,9 @@
 """What `nssurvey status` knows: the unfinished run, if there is one, and the sealed runs."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
+from flows.status.records import Attempt, Schedule, lacks_ending
 from flows.terminal.cells import Row
 from flows.terminal.output import notify
 from reports.pages.wording import counted
@@ -30,11 +32,40 @@ def counts_and_time(progress: RunProgress) -> str:
     return counts(progress) + (f", up to {progress.time_left} left" if progress.time_left else "")
 
 
+def retry_time(folder: DataFolder) -> datetime | None:
+    """When the scheduler will try a failed run again, if it is alive to do so."""
+    schedule = Schedule.of(folder)
+    return schedule.retry_at if schedule and Schedule.is_alive(folder) else None
+
+
+def open_attempt(folder: DataFolder) -> Attempt | None:
+    """The last attempt, unless it came to its end."""
+    attempt = Attempt.of(folder)
+    return attempt if attempt and attempt.outcome != "done" else None
+
+
+def attempt_summary(folder: DataFolder, attempt: Attempt) -> str:
+    """For an open attempt that has no crawl to show, or that failed."""
+    run, when = attempt.run, f"{attempt.at:%F %T} UTC"
+    sealed = lacks_ending(folder, run)
+    if Attempt.is_alive(folder) and attempt.outcome == "begun":
+        return (
+            f"Run {run} is {'sealed, and its report is being made and published' if sealed else 'starting'}."
+        )
+    if attempt.outcome == "failed":
+        retry_at = retry_time(folder)
+        plan = f", and will be tried again at {retry_at:%F %T} UTC" if retry_at else ""
+        return f"Run {run} failed at {when}{plan}: {attempt.cause}"
+    ending = "was cancelled" if attempt.outcome == "cancelled" else "was interrupted"
+    return f"Run {run} {ending}{' after it was sealed' * sealed}. `nssurvey run {run}` goes on from there."
+
+
 @dataclass(frozen=True)
 class Unfinished:
     progress: RunProgress
     running: bool
     replacing: bool  # a sealed run of its name
+    failure: str = ""  # what to say in place of "interrupted"
 
     def summary(self) -> str:
         progress, states = self.progress, self.progress.states
@@ -43,7 +74,7 @@ class Unfinished:
                 f"Run {progress.run} is running (stage: {progress.stage}; {states['waiting']:,} waiting, "
                 f"{states['running']:,} running): {counts_and_time(progress)}."
             )
-        return (
+        return self.failure or (
             f"Run {progress.run} was interrupted (stage: {progress.stage}): {counts(progress)}. "
             f"`nssurvey run {progress.run}{' --replace' * self.replacing}` goes on from there."
         )
@@ -64,7 +95,23 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
     progress = progress_of(live or works[-1])
     if not progress:
         return None
-    return Unfinished(progress, live is not None, state_of(folder, progress.run) == "replacing")
+    attempt = open_attempt(folder)
+    failed = attempt and attempt.run == progress.run and attempt.outcome in ("failed", "cancelled")
+    failure = attempt_summary(folder, attempt) if attempt and failed else ""
+    return Unfinished(progress, live is not None, state_of(folder, progress.run) == "replacing", failure)
+
+
+def reanalysis_advice(folder: DataFolder) -> str:
+    """Empty, unless `reanalyse` would close a break in the trends."""
+    from survey.importing.outdated import method_versions, redoable
+
+    if not (runs := redoable(folder, method_versions(folder))):
+        return ""
+    span = runs[0] if len(runs) == 1 else f"{len(runs):,} runs, from {runs[0]} to {runs[-1]}"
+    return (
+        f"An older analysis made {span}, and no change is tested between its runs and newer ones. "
+        "`nssurvey reanalyse` closes that break, from the archives."
+    )
 
 
 def sealed_rows(folder: DataFolder) -> list[Row]:

@@ -12,7 +12,8 @@ def options_of(command):
     if subcommands := [name for name in command if not name.startswith("-")]:
         return set().union(*(options_of(command[name]) for name in subcommands))
     arguments = command.assemble_argument_collection()
-    return {a.name[2:] for a in arguments if a.name.startswith("--") and not a.children}
+    options = [it for it in arguments if it.name.startswith("--") and not it.children]
+    return {it.name[2:] for it in options if it.parameter.allow_config}
 
 
 def test_the_file_may_set_exactly_the_options_of_the_commands():

@@ -1,0 +1,38 @@
+"""`--after`: the user's own command, which usually publishes the report."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+from survey.errors import SurveyError
+from survey.store.folder import DataFolder
+
+_HOURS = 2  # a command that hangs would hold up next month's run
+
+
+def run_after(command: str | None, folder: DataFolder, run: str) -> None:
+    """Its errors do not quote the command or its output, which may hold a token."""
+    if not command:
+        return
+    # Not NSSURVEY_RUN and NSSURVEY_SITE, which an `nssurvey` in the command would take as options.
+    told = {"SURVEY_RUN": run, "SURVEY_SITE": str(folder.site.absolute())}
+    inherited = {name: value for name, value in os.environ.items() if name != "NSSURVEY_NOTIFY"}
+    sys.stdout.flush()
+    with subprocess.Popen(
+        command, shell=True, env=inherited | told, stdin=subprocess.DEVNULL, start_new_session=True
+    ) as shell:
+        try:
+            fault = (code := shell.wait(_HOURS * 3600)) and f"ended with exit code {code}"
+        except subprocess.TimeoutExpired:
+            fault = f"was stopped after {_HOURS} hours"
+        finally:
+            if shell.poll() is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(shell.pid, signal.SIGKILL)
+    if fault:
+        raise SurveyError(
+            f"Run {run} is sealed and reported, but the --after command {fault}: its output says why. "
+            f"Once that is put right, `nssurvey run {run}` tries it again, without a crawl."
+        )

@@ -1,0 +1,55 @@
+"""What `--notify` says: once that a run is sealed, and once that it fails, however often it is tried."""
+
+from collections.abc import Sequence
+
+from flows.follow_up.receivers import Receivers
+from flows.run.options import Options
+from flows.status.records import Attempt
+from survey.errors import SurveyError
+
+
+def warn(attempt: Attempt, options: Options, cause: str) -> None:
+    """A receiver that could not be reached, perhaps for the same cause, is told after the next failure."""
+    from reports.status import without_paths
+
+    title = _title(options, f"run {attempt.run} failed")
+    body = f"{without_paths(cause)}\n\nFurther failures of this run send no message: see `nssurvey status`."
+    attempt.warned += Receivers(options.notify).send(title, body, failure=True, but=attempt.warned)
+    attempt.save(options.folder)
+
+
+def announce(attempt: Attempt, options: Options, notes: Sequence[str], unpublished: str) -> None:
+    """Tell of the attempt's run, and of any earlier one that it sealed on its way."""
+    folder, receivers = options.folder, Receivers(options.notify)
+    sealed = [run for run in attempt.unannounced if folder.snapshot(run).exists()]
+    stuck = [
+        f"The unfinished run {run} could not be sealed, and is kept. `nssurvey run {run}` says why."
+        for run in attempt.unannounced
+        if run not in sealed and folder.work(run).exists()
+    ]
+    for run in sealed if receivers else ():
+        failure = run == attempt.run and bool(unpublished)
+        title = _title(options, f"run {run} is sealed{', but --after failed' * failure}")
+        remarks = [unpublished, *stuck, *notes] if run == attempt.run else []
+        body = "\n\n".join(filter(None, [*_findings(options, run), *remarks]))
+        reached = receivers.send(title, body, failure=failure)
+        attempt.warned += reached if failure else []
+        attempt.unannounced.remove(run)
+        attempt.save(folder)
+    attempt.unannounced.clear()
+
+
+def _findings(options: Options, run: str) -> list[str]:
+    from flows.run.summary import summary_of
+    from reports.pages.addresses import edition
+
+    folder, masthead = options.folder, options.masthead
+    link = masthead.absolute(edition(run)) if masthead.base_url else folder.site / edition(run)
+    try:
+        return [summary_of(folder, run), f"The edition: {link}"]
+    except SurveyError as error:
+        return [str(error)]
+
+
+def _title(options: Options, news: str) -> str:
+    return f"{options.masthead.name}: {news}"

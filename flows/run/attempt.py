@@ -1,0 +1,126 @@
+"""One attempt at a run, from the command line or the schedule: the survey, and all that follows it."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from uuid import UUID
+
+from flows.engine.server import prefect_server
+from flows.engine.stopping import Stopped, stoppable
+from flows.follow_up.after import run_after
+from flows.follow_up.messages import announce, warn
+from flows.run.flow import run_survey
+from flows.run.options import Options
+from flows.status.records import Attempt, lacks_ending
+from flows.status.runs import reanalysis_advice
+from flows.terminal.output import notify
+from survey.errors import SurveyError
+from survey.store.lifecycle import runs_that_are, state_of
+from survey.store.work import Work
+
+
+def attempt_run(
+    run: str, options: Options, prepare: Callable[[], Work | None], scheduled: UUID | None = None
+) -> None:
+    """`prepare` is called under the folder's lock. It gives the run's work, or None if the run is sealed."""
+    folder = options.folder
+    with ExitStack() as held:
+        try:
+            held.enter_context(folder.locked())
+            held.enter_context(Attempt.living(folder))
+        except OSError as error:  # such as a disk that has become read-only
+            warn(Attempt.at_run(folder, run), options, cause := _cause(run, error))
+            raise SurveyError(cause) from error
+        attempt = Attempt.at_run(folder, run)
+        try:
+            with stoppable():
+                work = prepare()
+                earlier = [name for name in runs_that_are(folder, "unfinished") if name < run]
+                attempt.unannounced = sorted({*attempt.unannounced, *earlier, *([run] if work else [])})
+                attempt.record(folder, "begun")
+                _survey(work, options, scheduled) if work else _report(run, options)
+                _follow_up(attempt, options)
+        except Stopped as stop:
+            if _is_open(run, options):
+                attempt.record(folder, "cancelled" if stop.cancelled else "stopped")
+            raise
+        except Exception as error:
+            if _is_open(run, options):
+                record_failure(attempt, options, _cause(run, error))
+            if isinstance(error, OSError):
+                raise SurveyError(_cause(run, error)) from error
+            raise
+        attempt.record(folder, "done")
+
+
+def record_failure(attempt: Attempt, options: Options, cause: str) -> None:
+    from flows.status.display import show_ending
+
+    attempt.cause = cause
+    attempt.record(options.folder, "failed")
+    show_ending(options.folder, options.masthead)
+    warn(attempt, options, cause)
+
+
+def _is_open(run: str, options: Options) -> bool:
+    """A command that is refused, because its run is done already, is no failed attempt."""
+    return state_of(options.folder, run) != "sealed" or lacks_ending(options.folder, run)
+
+
+def _cause(run: str, error: Exception) -> str:
+    if isinstance(error, SurveyError):
+        return str(error)
+    if isinstance(error, OSError):  # such as a full disk
+        return f"Run {run} stopped: {error}\nOnce that is put right, the same command goes on."
+    return (
+        f"Run {run} met a fault in nssurvey ({type(error).__name__}: {str(error)[:300]}). "
+        "The command's output has the details. Nothing is lost: the same command goes on."
+    )
+
+
+def _survey(work: Work, options: Options, scheduled: UUID | None) -> None:
+    with work.running(), prefect_server(work.folder):
+        from survey.crawl.run.finish import try_again
+
+        if not options.accept_incomplete and (failed := try_again(work)):
+            notify(f"Trying again the sites that failed: {failed:,}.")
+        run_survey(
+            work,
+            workers=options.workers,
+            cluster=options.cluster,
+            accept_incomplete=options.accept_incomplete,
+            watch=options.watch,
+            masthead=options.masthead,
+            scheduled=scheduled,
+        )
+
+
+def _report(run: str, options: Options) -> None:
+    from flows.status.display import show_finished
+    from reports.publish import publish
+
+    notify(f"Run {run} was sealed, but its report was not finished or not published.")
+    publish(options.folder, options.watch, options.masthead)
+    show_finished(options.folder, run, options.masthead)
+
+
+def _follow_up(attempt: Attempt, options: Options) -> None:
+    """The message comes last, so that its link works and it can tell of the other steps."""
+    from flows.follow_up.pruning import prune_archives
+    from flows.run.summary import summary_of
+    from reports.pages.addresses import HOME
+
+    folder, run = options.folder, attempt.run
+    print(summary_of(folder, run), f"The report is {folder.site / HOME}", sep="\n", flush=True)
+    unpublished = None
+    try:
+        run_after(options.after, folder, run)
+    except SurveyError as error:
+        unpublished = error
+    notes = prune_archives(folder, run, options.keep_archives) if options.keep_archives else []
+    with suppress(SurveyError):
+        notes += filter(None, [reanalysis_advice(folder)])
+    for note in notes:
+        notify(note)
+    announce(attempt, options, notes, str(unpublished or ""))
+    if unpublished:
+        raise unpublished
