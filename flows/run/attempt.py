@@ -105,7 +105,6 @@ def _report(run: str, options: Options) -> None:
 
 def _follow_up(attempt: Attempt, options: Options) -> None:
     """The message comes last, so that its link works and it can tell of the other steps."""
-    from flows.follow_up.pruning import prune_archives
     from flows.run.summary import summary_of
     from reports.pages.addresses import HOME
 
@@ -116,7 +115,11 @@ def _follow_up(attempt: Attempt, options: Options) -> None:
         run_after(options.after, folder, run)
     except SurveyError as error:
         unpublished = error
-    notes = prune_archives(folder, run, options.keep_archives) if options.keep_archives else []
+    notes = []
+    if options.keep_archives:
+        from flows.follow_up.pruning import prune_archives
+
+        notes += prune_archives(folder, run, options.keep_archives)
     with suppress(SurveyError):
         notes += filter(None, [reanalysis_advice(folder)])
     for note in notes:
