@@ -1,8 +1,9 @@
 """Reading a response back from a run's archive."""
 
+import os
 import zlib
 from datetime import datetime
-from typing import cast
+from typing import BinaryIO, cast
 
 from survey.errors import SurveyError
 from survey.records import Capture, Cut
@@ -15,12 +16,7 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
     try:
         with path.open("rb") as file:
             file.seek(archive_offset)
-            member, pieces = zlib.decompressobj(wbits=31), []
-            while not member.eof:
-                if not (packed := file.read(2**16)):
-                    raise ValueError("the file ends too soon")
-                pieces.append(member.decompress(packed))
-        return _parse(b"".join(pieces))
+            return _parse(next_record(file))
     except FileNotFoundError as error:
         raise SurveyError(
             f"{path} is missing: the archive of {run} was deleted or moved. "
@@ -30,6 +26,17 @@ def read_capture(folder: DataFolder, run: str, archive_file: str, archive_offset
         raise SurveyError(
             f"{path} is damaged at byte {archive_offset} ({error}): restore it from a backup."
         ) from error
+
+
+def next_record(file: BinaryIO) -> bytes:
+    """Inflate the gzip member that starts here, and stop at its end. Raises ValueError or zlib's error."""
+    member, pieces = zlib.decompressobj(wbits=31), []
+    while not member.eof:
+        if not (packed := file.read(2**16)):
+            raise ValueError("the file ends too soon")
+        pieces.append(member.decompress(packed))
+    file.seek(-len(member.unused_data), os.SEEK_CUR)
+    return b"".join(pieces)
 
 
 def reads_back_as(record: bytes, capture: Capture) -> bool:

@@ -21,4 +21,4 @@ FROM (SELECT run, site, url, unnest(statements, max_depth := 2) FROM counted) OR
 INSERT INTO links BY NAME
 WITH written AS (SELECT run, site, url, unnest(links, max_depth := 2) FROM counted),
 targets AS (SELECT url AS target, list(site) AS sites, bool_or(found_by = 'cross-link') AS shared FROM documents GROUP BY url)
-SELECT written.* FROM written JOIN targets USING (target) WHERE shared OR list_contains(sites, site) ORDER BY ALL;
+SELECT run, site, url, target, href, link_kind FROM written JOIN targets USING (target) WHERE shared OR list_contains(sites, site) ORDER BY ALL;

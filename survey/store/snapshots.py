@@ -1,8 +1,10 @@
 """Opening the sealed snapshots and the history, read-only."""
 
 import os
+import re
+import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
@@ -26,6 +28,11 @@ _ADDED_IN_2 = {
 
 # A DuckDB file has three headers and then its blocks, each of which starts with its checksum.
 _HEADERS, _BLOCK = 3 * 4096, 256 * 1024
+_BAD_BLOCK = re.compile(r"stored checksum (\d+) in block at location (\d+)")
+
+
+class Damaged(SurveyError):
+    """A snapshot or the history cannot be read. The message names the file, and how to restore it."""
 
 
 @contextmanager
@@ -33,7 +40,7 @@ def open_runs(
     folder: DataFolder, runs: Sequence[str], history: Path | None = None, **config: str
 ) -> Iterator[Database]:
     """The union of these snapshots, and the history, under their tables' plain names."""
-    with connect(**config) as db:
+    with naming_damage(folder), connect(**config) as db:
         attach_all(db, folder, runs, history)
         for table in TABLES if runs else ():
             db.execute(f"CREATE VIEW {table} AS {union_of(table, runs)}")
@@ -64,14 +71,52 @@ def _attach(db: Database, folder: DataFolder, run: str) -> None:
         if version == 1:
             _show_as_current(db, name)
     except (duckdb.Error, ValueError) as error:
-        raise SurveyError(
-            f"{path} cannot be read: {error}\nRestore it from a backup, or move it away and rebuild it "
-            f"with `nssurvey import {folder.archive(run)} --run {run}`."
-        ) from error
+        raise _damaged(folder, run, error) from error
     if version > FORMAT_VERSION:
         raise SurveyError(f"{path} was written by a newer nssurvey (format {version}): upgrade to read it.")
     if held != run:
         raise SurveyError(f"{path} holds the run {held}: name it {held}.duckdb, or move it elsewhere.")
+
+
+def _damaged(folder: DataFolder, run: str, error: BaseException) -> Damaged:
+    return Damaged(f"{folder.snapshot(run)} cannot be read: {error}\n{how_to_restore(folder, run)}")
+
+
+def how_to_restore(folder: DataFolder, run: str) -> str:
+    if not folder.archive(run).is_dir():
+        return "Restore it from a backup. Its archive is gone, so else move it away to do without that run."
+    rebuild = ["import", str(folder.archive(run)), "--run", run, "--replace", "--data", str(folder.root)]
+    return f"Restore it from a backup, or rebuild it with `nssurvey {shlex.join(rebuild)}`."
+
+
+@contextmanager
+def naming_damage(folder: DataFolder) -> Iterator[None]:
+    """DuckDB finds a damaged block only when a query reads it, and does not say in which file."""
+    try:
+        yield
+    except (duckdb.Error, SurveyError) as error:
+        if isinstance(error, Damaged) or not (block := _BAD_BLOCK.search(str(error))):
+            raise
+        checksum, start = int(block[1]).to_bytes(8, "little"), int(block[2])
+        for run in folder.sealed_runs():
+            if _checksums(folder.snapshot(run), [start]) == [checksum]:
+                read_in_full(folder, run)  # two runs may have had the same block there
+        if folder.history.exists() and _checksums(folder.history, [start]) == [checksum]:
+            raise Damaged(
+                f"{folder.history} cannot be read: {error}\nDelete it: `nssurvey report` derives it again."
+            ) from error
+        raise
+
+
+def read_in_full(folder: DataFolder, run: str) -> None:
+    """Raises SurveyError unless every value in the snapshot can be read."""
+    with connect(memory_limit="1GB", temp_directory="") as db:
+        _attach(db, folder, run)
+        try:
+            for table in TABLES:
+                db.execute(f"SELECT max(hash(COLUMNS(*))) FROM {database_of(run)}.{table}").fetchall()
+        except duckdb.Error as error:
+            raise _damaged(folder, run, error) from error
 
 
 def _show_as_current(db: Database, name: str) -> None:
@@ -111,6 +156,9 @@ def union_of(table: str, runs: Sequence[str]) -> str:
 def snapshot_fingerprint(path: Path) -> str:
     """Follows the content, so a copy has the same one, and reads only DuckDB's checksum of each block."""
     size = path.stat().st_size
+    return sha256(b"".join([b"%d" % size, *_checksums(path, range(_HEADERS, size, _BLOCK))])).hexdigest()
+
+
+def _checksums(path: Path, blocks: Iterable[int]) -> list[bytes]:
     with path.open("rb", buffering=0) as file:
-        checksums = [os.pread(file.fileno(), 8, start) for start in range(_HEADERS, size, _BLOCK)]
-    return sha256(b"".join([b"%d" % size, *checksums])).hexdigest()
+        return [os.pread(file.fileno(), 8, start) for start in blocks]

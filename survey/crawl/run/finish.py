@@ -1,9 +1,12 @@
 """From a finished crawl to its snapshot, unless the crawl looks like an outage of our own."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+
+import duckdb
 
 from survey.errors import SurveyError
 from survey.records import Site
@@ -77,9 +80,9 @@ def _judge(work: Work, statuses: Statuses) -> None:
 
 
 def _measured_last_time(work: Work) -> tuple[str | None, set[str]]:
-    earlier = [run for run in work.folder.sealed_runs() if run < work.name]
-    if not earlier:
-        return None, set()
-    with open_runs(work.folder, earlier[-1:]) as db:
-        rows = db.execute("SELECT site FROM sites WHERE status = 'measured'").fetchall()
-    return earlier[-1], {site for (site,) in rows}
+    """In the latest earlier run that can be read. The report names those that cannot."""
+    for run in reversed([run for run in work.folder.sealed_runs() if run < work.name]):
+        with suppress(SurveyError, duckdb.Error), open_runs(work.folder, [run]) as db:
+            rows = db.execute("SELECT site FROM sites WHERE status = 'measured'").fetchall()
+            return run, {site for (site,) in rows}
+    return None, set()

@@ -1,0 +1,30 @@
+"""`nssurvey verify`: read every snapshot and archive in full, and name what is damaged or missing."""
+
+from flows.options import DATA, Data
+from reports.pages.wording import counted
+from survey.errors import SurveyError
+from survey.store.folder import DataFolder
+from survey.store.integrity import has_archive, runs_in, verify_run
+
+
+def command(*, run: str | None = None, data: Data = DATA) -> None:
+    """Check every snapshot and archive, and name each fault with its remedy. Exits with 1 if there is any.
+
+    Parameters
+    ----------
+    run
+        Check this run alone.
+    """
+    folder = DataFolder(data)
+    runs = runs_in(folder)
+    if run or not runs:
+        runs = [run if run in runs and run else folder.sealed_run(run)]
+    faulty = []
+    for name in runs:
+        if faults := verify_run(folder, name):
+            faulty.append(name)
+            print(f"{name}  FAULTY", *"\n".join(faults).splitlines(), sep="\n  ", flush=True)
+        else:
+            print(f"{name}  whole{'' if has_archive(folder, name) else ', without an archive'}", flush=True)
+    if faulty:
+        raise SurveyError(f"Faults in {len(faulty):,} of {counted(len(runs), 'run')}: {', '.join(faulty)}.")
