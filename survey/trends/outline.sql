@@ -7,9 +7,11 @@ WITH gaps AS (
     FROM $snapshot.documents WHERE $format_version = 1 AND contains(url, site)
 ), slowed AS (
     -- Format 1 has no budget. A Crawl-delay shrank it when the requests came slowly, and for as long as is allowed.
-    SELECT site, count(*) AS requests FROM gaps, $snapshot.runs GROUP BY site, settings
-    HAVING min(gap) > 1.1 * (settings ->> 'delay')::DOUBLE AND count(*) < (settings ->> 'pages_per_site')::INTEGER
-       AND (count(*) + 2) * min(gap) > 0.9 * (settings ->> 'pages_per_site')::INTEGER * (settings ->> 'delay')::DOUBLE
+    SELECT site, count(*) AS requests
+    FROM gaps, (SELECT unnest(from_json(settings, '{"delay": "DOUBLE", "pages_per_site": "INTEGER", "timeout": "DOUBLE"}')) FROM $snapshot.runs)
+    GROUP BY site, delay, pages_per_site, timeout
+    HAVING min(gap) > 1.1 * delay AND requests < pages_per_site
+       AND (requests + 2) * min(gap) > 0.9 * greatest(pages_per_site * delay, 2 * timeout)
 )
 SELECT hash(site) AS s, site, coalesce(domain, site) AS domain, site_group, status, detail, status = 'measured' AS measured,
        hash(roots, budget, requests, robots_digest) AS sampling, robots_digest IS NOT NULL AS knows_robots

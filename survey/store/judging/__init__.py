@@ -1,7 +1,5 @@
 """What no single response can tell: duplicates, stand-in pages, inherited `noindex` and sites' statuses."""
 
-import msgspec
-
 from survey.store.database import Database, literal, script
 from survey.store.rows import rows_query
 from survey.store.schema import SNAPSHOT
