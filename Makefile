@@ -1,44 +1,64 @@
 # Each target sets up what it needs in .venv, at the versions in constraints.txt.
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
-.PHONY: install demo test lint benchmark constraints
+.PHONY: install demo test smoke lint benchmark constraints
 
-install: .venv/.base
+install: $(VENV)/.base
 
-demo: .venv/.base
+demo: $(VENV)/.base
 	$(BIN)/nssurvey demo
 
-test: .venv/.test .venv/duckdb-1
+test: $(VENV)/.test $(VENV)/duckdb-1 $(VENV)/pywb/.installed
 	$(BIN)/pytest -n 3
 
-lint: .venv/.lint
+# A real run, a scheduled firing and an import, for another Python: make smoke PYTHON=python3.14 VENV=.venv/3.14
+smoke: $(VENV)/.test
+	$(BIN)/pytest tests/flows/commands/test_run.py tests/flows/commands/test_schedule.py \
+		tests/flows/commands/test_import.py
+
+lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # make benchmark PAGES=a/folder/of/html [ONLY="crawl import"]
-benchmark: .venv/.benchmark
+benchmark: $(VENV)/.benchmark
 	$(BIN)/python -m benchmarks $(PAGES) $(ONLY)
 
-# Pins the newest versions that pyproject.toml allows. Needs uv.
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28 aarch64-manylinux_2_28
+
+# Pins the newest versions that pyproject.toml allows, and fails if `make demo` would then need a compiler
+# anywhere. The remedy is a cap in pyproject.toml for that platform, like cryptography's. Needs uv.
 constraints:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
+	for platform in $(PLATFORMS); do for python in 3.11 3.12 3.13 3.14; do \
+		echo "Wheels for Python $$python on $$platform"; \
+		uv pip compile pyproject.toml --constraint constraints.txt --only-binary :all: --quiet \
+			--python-platform $$platform --python-version $$python >/dev/null || exit; \
+	done; done
 
 EXTRAS_test := [cluster,test]
 EXTRAS_lint := [cluster,lint,benchmark]
 EXTRAS_benchmark := [benchmark]
 
-.venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+$(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$*)'
 	touch $@
 
 # A second DuckDB, for the test that its 1.x line opens what we write.
-.venv/duckdb-1: | $(BIN)/pip
+$(VENV)/duckdb-1: | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-deps --target $@ duckdb==1.4.5
+
+# A real web archive, for the tests of `backfill`. It needs Python 3.11, without which those tests skip.
+$(VENV)/pywb/.installed: | $(BIN)/pip
+	if python3.11 -m venv $(@D); then \
+		$(@D)/bin/pip install --quiet 'pywb==2.10.*' 'setuptools<80' && touch $@; \
+	fi
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nssurvey needs Python 3.11 or later: try make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
