@@ -1,33 +1,37 @@
-"""`nssurvey import`: a run made from WARC or ARC files."""
+"""`nssurvey import`: runs made from WARC or ARC files."""
 
-import sys
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
-from rich.console import Console
-from rich.progress import Progress
 
-from flows.options import DATA, Data, HandleProxy, Watch
+from flows.options import DATA, After, Data, HandleProxy, Naming, Watch
+from flows.terminal.importing import report, showing_progress, tell
 from flows.terminal.output import notify
+from reports.pages.masthead import UNNAMED
 from reports.watch import check_watch_list
-from survey.importing.run import Imported, import_run
+from survey.errors import SurveyError
+from survey.importing.run import Options, import_periods, import_run
 from survey.seeds import read_seeds
 from survey.settings import HANDLE_PROXY, Settings
 from survey.store.folder import DataFolder, run_date
+from survey.store.periods import Every
 
 
 def command(
     paths: Annotated[list[Path], Parameter(name="PATH")],
     /,
     *,
-    run: str,
+    run: str | None = None,
+    every: Annotated[Every | None, Parameter(allow_config=False)] = None,
+    any_date: bool = False,
     seeds: Path | None = None,
     replace: bool = False,
     workers: int | None = None,
     handle_proxy: HandleProxy = HANDLE_PROXY,
     watch: Watch = (),
+    masthead: Naming = UNNAMED,
+    after: After = None,
     data: Data = DATA,
 ) -> None:
     """Make a run from WARC or ARC files: another crawler's, or a run's own archive.
@@ -37,7 +41,12 @@ def command(
     paths
         Files, or folders to search for them.
     run
-        The name of the run: YYYY-MM or YYYY-MM-DD.
+        The name of the run: YYYY-MM or YYYY-MM-DD. It takes the captures from three months before that
+        date to under twelve months after.
+    every
+        In place of --run, make a run of each such period of the captures.
+    any_date
+        With --run, take the captures of any date.
     seeds
         Import only these sites, in their groups. Without it every host is a site.
     replace
@@ -45,44 +54,29 @@ def command(
     workers
         Local processes; by default, one for each core.
     """
-    run_date(run)  # before the lock, which would create the data folder
+    if bool(run) == bool(every):
+        raise SurveyError("Give one of --run YYYY-MM, for one run, and --every month|quarter|year.")
+    if run:
+        run_date(run)  # before the lock, which would create the data folder
     folder = DataFolder(data)
-    settings = Settings(handle_proxy=handle_proxy)
+    handle_proxy = Settings(handle_proxy=handle_proxy).handle_proxy
     sites = read_seeds(seeds) if seeds else None
     check_watch_list(folder, watch)
     with folder.locked():
-        # No refreshing thread: the workers may be forked from this process.
-        bar = Progress(console=Console(stderr=True), auto_refresh=False, disable=not sys.stderr.isatty())
-        with bar:
-            task = bar.add_task("Importing", total=None)
-            imported = import_run(
-                folder,
-                run,
-                paths,
-                seeds=sites,
-                replace=replace,
-                workers=workers,
-                handle_proxy=settings.handle_proxy,
-                progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
-            )
-        notify(_summary(run, imported, seeds))
-
-        from reports.publish import publish  # not before, as the workers need none of it
-
-        notify(f"The report is {publish(folder, watch)}")
-
-
-def _summary(run: str, imported: Imported, seeds: Path | None) -> str:
-    lines = [f"Damaged, and passed over: {fault}" for fault in imported.faults]
-    if imported.orphans:
-        lines.append(
-            f"Revisit records whose original is not in these files: {imported.orphans:,}. "
-            "To read those pages, import again with the earlier crawl's files too."
-        )
-    if imported.own and seeds:
-        lines.append(f"A run's own archive names its sites, so {seeds} was not used.")
-    if imported.set_aside:
-        lines.append(f"What {run} held before is now in {imported.set_aside}")
-    counts = Counter(status for status, _ in imported.statuses.values())
-    statuses = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    return "\n".join([*lines, f"Sealed {run}. Documents: {imported.documents:,}. Sites: {statuses}."])
+        with showing_progress() as progress:
+            options: Options = {
+                "seeds": sites,
+                "replace": replace,
+                "workers": workers,
+                "handle_proxy": handle_proxy,
+                "progress": progress,
+            }
+            if run:
+                imported = import_run(folder, run, paths, any_date=any_date, **options)
+                if imported.own and seeds:
+                    notify(f"A run's own archive names its sites, so {seeds} was not used.")
+                tell(imported)
+            elif every:
+                for result in import_periods(folder, every, paths, **options):
+                    tell(result)
+        report(folder, watch, masthead, after)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, time
+from datetime import datetime
 from typing import NamedTuple
 
 from survey.importing.index import Entry, Index
@@ -14,33 +14,47 @@ class Choice(NamedTuple):
     content: Entry | None  # holds the body: the entry itself, or a revisit's original if that is at hand
 
 
-def choose(index: Index, day: date) -> dict[str, Choice]:
-    """Each URL's best capture. Of equally good ones, the first since `day`, else the last before it."""
-    start = datetime.combine(day, time(), UTC)
+def candidates_in(index: Index) -> list[Choice]:
+    """The captures that may be documents, whatever their dates."""
+    originals = _Originals(index.entries) if any(entry.revisit for entry in index.entries) else None
+    candidates = []
+    for entry in index.entries:
+        if entry.url == f"{origin_of(entry.url)}/robots.txt" or not _answers_get(entry, index):
+            continue
+        content: Entry | None = entry
+        if originals and entry.revisit:
+            # A redirect or an error says all that matters in its own headers.
+            content = originals.of(entry) or (entry if entry.status >= 300 else None)
+        candidates.append(Choice(entry, content))
+    return candidates
+
+
+def choose(candidates: Iterable[Choice], start: datetime) -> dict[str, list[Choice]]:
+    """Each URL's best capture, and after it those that may stand in should it prove not to be whole.
+
+    Of equally good ones, the first since `start` is best, else the last before it.
+    """
+
+    def kind(choice: Choice) -> tuple[bool, ...]:
+        return choice.entry.status // 100 != 2, choice.entry.status >= 400, choice.content is None
 
     def rank(choice: Choice) -> tuple[object, ...]:
         entry, content = choice
         return (
-            entry.status // 100 != 2,
-            entry.status >= 400,
-            content is None,
+            kind(choice),
             entry.cut or (content is not None and content.cut),
             entry.fetched_at < start,
             abs(entry.fetched_at - start),
             _order(entry),
         )
 
-    originals = _Originals(index.entries) if any(entry.revisit for entry in index.entries) else None
-    chosen: dict[str, Choice] = {}
-    for entry in index.entries:
-        if entry.url == f"{origin_of(entry.url)}/robots.txt" or not _answers_get(entry, index):
-            continue
-        choice = Choice(entry, entry)
-        if originals and entry.revisit:
-            # A redirect or an error says all that matters in its own headers.
-            choice = Choice(entry, originals.of(entry) or (entry if entry.status >= 300 else None))
-        rival = chosen.get(entry.url)
-        chosen[entry.url] = min(rival, choice, key=rank) if rival else choice
+    chosen: dict[str, list[Choice]] = {}
+    for choice in candidates:
+        chosen.setdefault(choice.entry.url, []).append(choice)
+    for rivals in chosen.values():
+        if len(rivals) > 1:
+            rivals.sort(key=rank)
+            rivals[:] = [choice for choice in rivals if kind(choice) == kind(rivals[0])]
     return chosen
 
 

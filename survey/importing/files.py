@@ -1,13 +1,11 @@
 """Finding the archive files that a user means, and making each readable from any offset."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from survey.errors import SurveyError
-from survey.importing.warc import Damaged, NotOneRecord, opened
+from survey.importing.warc import Damaged, opened
 
 # Heritrix adds `.open` to a file that it has not finished. Other compression is found so as to be reported.
 _ARCHIVE_NAME = re.compile(r"[^.].*\.(?:w?arc(?:\.(?:gz|bz2|xz|zst))?(?:\.open)?|wacz)", re.IGNORECASE)
@@ -32,38 +30,24 @@ def find_archives(paths: Sequence[Path]) -> list[Path]:
     return sorted({file.resolve(): file for file in found}.values())
 
 
-def make_seekable(path: Path, spare: Path) -> tuple[Path | None, str | None]:
-    """The file to read, if any, and what is wrong. One that was gzipped as a whole is unpacked to `spare`."""
+def obstacle_in(path: Path) -> str | None:
+    """Why the file is not worth opening, if its first bytes tell."""
     with path.open("rb") as file:
         start = file.read(8)
-    if not start:
-        return None, "the file is empty"
-    for signature, name in _PACKAGES.items():
-        if start.startswith(signature):
-            return None, f"it is a {name} file, to be unpacked first"
-    try:
-        with opened(path) as archive:
-            archive.record_at(0, 0)
-    except NotOneRecord:
-        return _unpack(path, spare)
-    except Damaged:
-        # A file that was gzipped as a whole and then cut short has no whole member at all.
-        with opened(path) as archive:
-            if archive.next_record(0, archive.size) == archive.size:
-                return _unpack(path, spare) if archive.compressed else (None, "it is not a WARC or ARC file")
-    return path, None
+    if name := next((name for signature, name in _PACKAGES.items() if start.startswith(signature)), None):
+        return f"it is a {name} file, to be unpacked first"
+    return None if start else "the file is empty"
 
 
-def _unpack(path: Path, spare: Path) -> tuple[Path | None, str | None]:
-    fault = None
-    with gzip.open(path) as packed, spare.open("wb") as plain:
+def unpack(path: Path, members: Sequence[int], spare: Path) -> tuple[bool, str | None]:
+    """Join the content of the gzip members at these offsets. Says whether there is any, and what is wrong."""
+    filled = False
+    with opened(path) as archive, spare.open("wb") as plain:
         try:
-            while piece := packed.read1(2**16):
-                plain.write(piece)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            fault = f"its gzip data is corrupt or cut short after {plain.tell():,} bytes of content"
-    if spare.stat().st_size:
-        with opened(spare) as archive:
-            if archive.next_record(0, archive.size) < archive.size:
-                return spare, fault
-    return None, fault or "it is not a WARC or ARC file"
+            for offset in members:
+                for piece, _ in archive.inflate(offset):
+                    plain.write(piece)
+                    filled = filled or bool(piece.strip())
+        except Damaged:
+            return filled, f"its gzip data is corrupt or cut short after {plain.tell():,} bytes of content"
+    return filled, None

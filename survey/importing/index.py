@@ -1,22 +1,26 @@
 """The first pass: what the files hold and where, found by several processes to a file."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from survey.importing.files import make_seekable
+from survey.importing.files import obstacle_in, unpack
 from survey.importing.messages import head_of
-from survey.importing.warc import Damaged, Record, opened
+from survey.importing.warc import Damaged, NotOneRecord, Record, opened
 from survey.records import Document
 from survey.store.archive import DOCUMENT_TYPE
 from survey.urls import normalise, resolve
 
 STRETCH = 8 * 2**20  # bytes of a file that one process indexes at a time
-_PEEK = 2**17  # enough of a block for its HTTP headers, or for a Document
+_MOST_LAYERS = 3
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -47,57 +51,92 @@ class Index:
     faults: list[str] = field(default_factory=list)
 
 
-def index_files(files: Sequence[Path], scratch: Path, pool: Executor) -> Index:
-    index = Index()
-    spares = [scratch / f"unpacked-{number}" for number in range(len(files))]
-    scans = []
-    for name, (path, fault) in zip(files, pool.map(make_seekable, files, spares), strict=True):
-        if fault:
-            index.faults.append(f"{name}: {fault}")
-        size = path.stat().st_size if path else 0
-        for start in range(0, size, STRETCH):
-            assert path
-            stop = min(start + STRETCH, size)
-            scans.append((name, path, start, stop, pool.submit(_scan, name, path, start, stop, start == 0)))
+class _Stretch(NamedTuple):
+    first: int  # where its first record starts
+    end: int  # and where its last one ends
+    index: Index
+    irregular: list[int]  # the gzip members that are not one record each
 
-    reached = 0
-    for name, path, start, stop, scan in scans:
-        expected = reached if start else 0
-        if expected >= stop:
-            continue
-        first, reached, found = scan.result()
-        if first != expected:  # what looked like a record was inside another, as in an archived WARC file
-            _, reached, found = _scan(name, path, expected, stop, True)
-        index.entries += found.entries
-        index.documents += found.documents
-        index.other_methods |= found.other_methods
-        index.faults += found.faults
+
+def index_files(files: Sequence[Path], scratch: Path, pool: Executor) -> Index:
+    """What can't be read from any offset, such as a file gzipped as a whole, is unpacked into `scratch`."""
+    index = Index()
+    names = {}
+    for path in files:
+        if obstacle := obstacle_in(path):
+            index.faults.append(f"{path}: {obstacle}")
+        else:
+            names[path] = str(path)
+    for layer in range(_MOST_LAYERS):
+        irregular = _index_all(index, names, pool)
+        spares = [scratch / f"unpacked-{layer}-{number}" for number in range(len(irregular))]
+        results = pool.map(unpack, irregular, irregular.values(), spares)
+        unpacked = {}
+        for (path, members), spare, (filled, fault) in zip(irregular.items(), spares, results, strict=True):
+            name = f"{names[path]}, unpacked from byte {members[0]}" if members[0] else names[path]
+            index.faults += [f"{name}: {fault}"] if fault else []
+            unpacked |= {spare: name} if filled else {}
+        names = unpacked
+    index.faults += [f"{name}: it is gzipped {_MOST_LAYERS} times over" for name in names.values()]
     return index
 
 
-def _scan(name: Path, path: Path, start: int, stop: int, at_record: bool) -> tuple[int, int, Index]:
-    """Index the records that start in this range. Gives where the first starts and where the last ends."""
-    index, file = Index(), str(path)
+def _index_all(index: Index, names: Mapping[Path, str], pool: Executor) -> dict[Path, list[int]]:
+    """Add these files to the index, and give their irregular gzip members."""
+    scans = []
+    for path, name in names.items():
+        size = path.stat().st_size
+        for start in range(0, size, STRETCH):
+            stop = min(start + STRETCH, size)
+            scans.append((path, start, stop, pool.submit(_scan, name, path, start, stop, start == 0)))
+
+    irregular: dict[Path, list[int]] = {}
+    reached = 0
+    for path, start, stop, scan in scans:
+        expected = reached if start else 0
+        if expected >= stop:
+            continue
+        stretch = scan.result()
+        if stretch.first != expected:  # what looked like a record was inside another, as in an archived WARC
+            stretch = _scan(names[path], path, expected, stop, True)
+        reached = stretch.end
+        index.entries += stretch.index.entries
+        index.documents += stretch.index.documents
+        index.other_methods |= stretch.index.other_methods
+        index.faults += stretch.index.faults
+        if stretch.irregular:
+            irregular.setdefault(path, []).extend(stretch.irregular)
+    return irregular
+
+
+def _scan(name: str, path: Path, start: int, stop: int, at_record: bool) -> _Stretch:
+    """Index the records that start in this range."""
+    index, file, irregular = Index(), str(path), []
     with opened(path) as archive:
         first = offset = start if at_record else archive.next_record(start, stop)
         while offset < stop:
+            end = None
             try:
-                record = archive.record_at(offset, _PEEK)
-            except Damaged as error:
-                index.faults.append(f"{name}, byte {offset}: {error}")
-                offset = archive.next_record(offset + 1, archive.size)
-                continue
-            try:
+                record = archive.glance_at(offset)
+                end = record.end
                 _note(index, record, file, offset)
+            except NotOneRecord as member:
+                irregular.append(offset)
+                end = member.end
             except Damaged as error:
-                index.faults.append(f"{name}, byte {offset}: {error}")
-            offset = record.end
-    return first, offset, index
+                if end or (end := archive.next_record(offset + 1, archive.size)) < archive.size or offset:
+                    index.faults.append(f"{name}, byte {offset}: {error}")
+                elif archive.compressed:  # perhaps gzipped as a whole, and then cut short
+                    irregular.append(offset)
+                else:
+                    index.faults.append(f"{name}: it is not a WARC or ARC file, or has no whole record")
+            offset = end
+    return _Stretch(first, offset, index, irregular)
 
 
 def _note(index: Index, record: Record, file: str, offset: int) -> None:
     fields = record.fields
-    kind = fields.get("warc-type")
+    kind = fields.get("warc-type", "response" if record.block.startswith(b"HTTP/") else "").lower()
     if kind == "metadata" and fields.get("content-type") == DOCUMENT_TYPE:
         try:
             index.documents.append(msgspec.json.decode(record.block, type=Document))
@@ -109,15 +148,16 @@ def _note(index: Index, record: Record, file: str, offset: int) -> None:
         return
     if (url := _url(fields.get("warc-target-uri", ""))) is None:
         return
-    if (fetched_at := _date(fields.get("warc-date", ""))) is None:
+    head = None if other_method else head_of(record)
+    status, headers = (head.status, dict(head.headers)) if head else (200, {})
+    if (fetched_at := _date(fields.get("warc-date", "")) or _date(headers.get("date", ""))) is None:
         raise Damaged("the record has no valid date")
     record_id, concurrent_to = fields.get("warc-record-id", ""), fields.get("warc-concurrent-to")
     if other_method:
         index.other_methods.update(filter(None, [record_id, concurrent_to or (url, fetched_at)]))
         return
-    if (head := head_of(record)) is None and not record.length and kind != "revisit":
+    if head is None and not record.length and kind != "revisit":
         return  # no response came
-    status, headers = (head.status, dict(head.headers)) if head else (200, {})
     location = headers.get("location") if 300 <= status < 400 else None
     refers_to_uri = fields.get("warc-refers-to-target-uri")
     index.entries.append(
@@ -147,8 +187,11 @@ def _url(target: str) -> str | None:
 
 
 def _date(text: str) -> datetime | None:
-    try:
-        date = datetime.fromisoformat(text)
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
+    """WARC's form of a date, or one that writers put there by mistake: a web archive's 14 digits, or HTTP's."""
+    if re.fullmatch("[0-9]{14}", text):
+        text = f"{text[:8]}T{text[8:]}"
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            date = parse(text)
+            return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    return None

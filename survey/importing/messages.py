@@ -6,12 +6,11 @@ from typing import NamedTuple, cast, get_args
 
 from msgspec.structs import replace
 
-from survey.analysis.http.body import WrongEncoding, inflate
-from survey.importing.warc import Record, header_fields
+from survey.analysis.http.body import is_encoded
+from survey.importing.warc import BLANK_LINE, Record, header_fields
 from survey.records import Capture, Cut
 
 _STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})[^\n]*", re.IGNORECASE)
-_BLANK_LINE = re.compile(rb"\n\r*\n")
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,15})[ \t]*(?:;[^\n]*)?\r?\n")
 _WHOLE_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
 _ABOUT_THE_BYTES = ("content-encoding", "content-length", "content-range")
@@ -31,7 +30,7 @@ def head_of(record: Record) -> Head | None:
     while (head is None or head.status < 200) and (
         line := _STATUS_LINE.match(block, head.end if head else 0)
     ):
-        blank = _BLANK_LINE.search(block, line.end())
+        blank = BLANK_LINE.search(block, line.end())
         end = blank.end() if blank else len(block)
         head = Head(int(line[1]), header_fields(block[line.end() : end].decode("latin-1")), end)
     return head
@@ -48,11 +47,14 @@ def capture_of(record: Record, url: str, fetched_at: datetime) -> Capture:
     headers = [header for header in headers if header[0] != "transfer-encoding"]
     headers += [("content-encoding", coding) for coding in transfer if coding not in ("", "chunked")]
     capture = Capture(url, fetched_at, status, tuple(headers), body)
-    if "content-encoding" in named and not _is_encoded(capture):
+    if "content-encoding" in named and not is_encoded(capture):
         # Crawlers that drive a browser store the decoded body under the headers of the encoded one.
         capture = replace(capture, headers=tuple(h for h in headers if h[0] not in _ABOUT_THE_BYTES))
     elif "chunked" not in transfer and re.fullmatch(r"[0-9]{1,18}", named.get("content-length", "")):
-        whole &= len(body) >= int(named["content-length"])
+        length = int(named["content-length"])
+        whole &= len(body) >= length
+        if 0 < len(body) - length <= 4 and not body[length:].strip(b"\r\n"):  # part of the record's close
+            capture = replace(capture, body=body[:length])
 
     stated = record.fields.get("warc-truncated")
     if stated in get_args(Cut):
@@ -81,14 +83,6 @@ def _bare_headers(record: Record) -> list[tuple[str, str]]:
 def _is_whole_range(content_range: str) -> bool:
     span = _WHOLE_RANGE.fullmatch(content_range)
     return span is not None and int(span[1]) + 1 == int(span[2])
-
-
-def _is_encoded(capture: Capture) -> bool:
-    try:
-        inflate(capture, 64)
-    except WrongEncoding:
-        return False
-    return True
 
 
 def _dechunk(body: bytes) -> tuple[bytes, bool]:

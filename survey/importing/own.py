@@ -1,74 +1,72 @@
-"""Reading a run back from its own archive, which says what its sites and documents were."""
+"""Making a run again from its own archive, which says what its sites and documents were."""
 
-import sys
+import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
-from survey.analysis.response import read
+from survey.containment.reader import Reader
 from survey.errors import SurveyError
-from survey.importing.index import Index
 from survey.importing.warc import Damaged, opened
-from survey.records import Analysis, Document, Place, Run
-from survey.settings import HANDLE_PROXY
-from survey.store.archive import Manifest
-from survey.store.captures import read_capture
-from survey.store.folder import DataFolder
+from survey.importing.workshop import Imported, Workshop, sealed, staged
+from survey.records import Document
+from survey.store.again import analysed_again
+from survey.store.archive import MANIFEST_FILE, Manifest, files_of, read_manifest, write_manifest
+from survey.store.folder import DataFolder, sync
+from survey.store.integrity import is_run_archive, require_whole_archive
+from survey.store.lifecycle import Staging
+from survey.store.precedents import with_precedents
 
-MANIFEST_FILE = "run.warc.gz"
 
-
-def find_manifest(files: Sequence[Path]) -> Manifest | None:
-    """The manifest of the run that these files are the archive of, if they are one."""
+def own_archive(files: Sequence[Path]) -> Path | None:
+    """The folder of the run's archive that these files are, if they are one."""
     for path in files:
-        if path.name == MANIFEST_FILE and (manifest := _manifest_in(path)):
+        if path.name == MANIFEST_FILE and (is_run_archive(path.parent) or _is_ours(path)):
             if stray := next((file for file in files if not file.parent.samefile(path.parent)), None):
                 raise SurveyError(
-                    f"{path.parent} is the archive of the run {manifest.run.run}, and {stray} is no part "
-                    "of it. Import one run's archive at a time."
+                    f"{path.parent} is a run's own archive, and {stray} is no part of it. "
+                    "Import one run's archive at a time. `nssurvey reanalyse` redoes all that need it."
                 )
-            return manifest
+            return path.parent
     return None
 
 
-def _manifest_in(path: Path) -> Manifest | None:
-    try:
-        with opened(path) as archive:
-            info = archive.record_at(0, 100)
-            if not info.block.startswith(b"software: nssurvey"):
-                return None
-            return msgspec.json.decode(archive.record_at(info.end, sys.maxsize).block, type=Manifest)
-    except (Damaged, ValueError) as error:
-        raise SurveyError(
-            f"{path} is damaged ({error}). Restore it, or move it away to import the responses "
-            "without the run's sites and settings."
-        ) from error
+def _is_ours(path: Path) -> bool:
+    with suppress(Damaged, ValueError), opened(path) as archive:
+        return archive.record_at(0, 100).block.startswith(b"software: nssurvey")
+    return False
 
 
-def placed_documents(index: Index) -> list[Document]:
-    """The documents, each placed where its response really is."""
-    places = {(entry.url, entry.fetched_at): entry for entry in index.entries}
-    documents = []
-    for document in index.documents:
-        if document.place and document.fetched_at:
-            if entry := places.get((document.url, document.fetched_at)):
-                document = replace(document, place=Place(Path(entry.file).name, entry.offset))
-            else:
-                lost = Analysis("failed", "its response is missing from the archive")
-                document = replace(document, place=None, analysis=lost)
-                index.faults.append(f"{document.url}: {lost.detail}")
-        documents.append(document)
-    return documents
+def rebuild(workshop: Workshop, stage: Staging, archive: Path) -> Imported:
+    """Seal the stage's run as the installed analysis reads this archive, which must be whole."""
+    folder, name = DataFolder(stage.root), stage.run
+    require_whole_archive(archive, folder.snapshot(name))
+    kept = read_manifest(archive / MANIFEST_FILE)
+    # Format 1 did not keep what earlier runs said of a site.
+    lacks_precedents = kept.files is None and kept.run.source == "crawl"
+    sites = with_precedents(folder, name, kept.sites) if lacks_precedents else kept.sites
+    manifest = Manifest(replace(kept.run, run=name), sites)
+    index = workshop.index(files := files_of(archive))
+    if index.faults:
+        raise SurveyError("\n".join([f"{archive} cannot be read, so nothing was changed.", *index.faults[:10]]))
+    documents, in_place = index.documents, archive.resolve() == folder.archive(name).resolve()
+    with staged(stage):
+        if not in_place:
+            stage.archive(name).mkdir()
+            for file in files:
+                sync(shutil.copyfile(file, stage.archive(name) / file.name))
+            write_manifest(stage, manifest)
+        analyse = partial(_analyse, folder=folder if in_place else stage, run=name)
+        parts, _ = workshop.analyse(stage, manifest.run, analyse, documents, [each.url for each in documents])
+        imported = sealed(stage, manifest, parts, len(documents))
+    imported.own = True
+    return imported
 
 
-def analyse_again(
-    documents: Sequence[Document], _number: int, *, folder: DataFolder, run: Run
+def _analyse(
+    documents: Sequence[Document], _number: int, reader: Reader, *, folder: DataFolder, run: str
 ) -> Iterator[Document]:
-    handle_proxy = str(run.settings.get("handle_proxy", HANDLE_PROXY))
-    for document in documents:
-        if place := document.place:
-            capture = read_capture(folder, run.run, place.file, place.offset)
-            document = replace(document, analysis=read(capture, handle_proxy=handle_proxy))
-        yield document
+    return (analysed_again(document, folder, run, reader) for document in documents)

@@ -1,44 +1,38 @@
-"""An import from start to end."""
+"""An import from its files to its snapshots. Each run is made under `replacing/` and moves in once sealed."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-
-import msgspec
+from typing import NoReturn, TypedDict, Unpack
 
 from survey.errors import SurveyError
-from survey.importing.batches import Progress, analyse_all
-from survey.importing.choice import choose
+from survey.importing.choice import Choice, candidates_in, choose
+from survey.importing.dates import by_period, start_of, untimely, within_window
 from survey.importing.files import find_archives
 from survey.importing.foreign import Job, analyse_captures
-from survey.importing.index import Index, index_files
-from survey.importing.own import analyse_again, find_manifest, placed_documents
+from survey.importing.index import Index
+from survey.importing.own import own_archive, rebuild
 from survey.importing.sites import credit
-from survey.processes import check_workers, cores, process_pool
+from survey.importing.workshop import Imported, Progress, Workshop, open_workshop, sealed, staged
 from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import HANDLE_PROXY
-from survey.store.archive import Manifest, write_manifest
-from survey.store.folder import DataFolder, run_date, sync
+from survey.store.archive import MANIFEST_FILE, Manifest, write_manifest
+from survey.store.folder import DataFolder, run_date
 from survey.store.lifecycle import Staging, recover, state_of
-from survey.store.seal import Statuses, seal
+from survey.store.periods import Every
 
-_REMEDY = "Nothing was changed: try fewer --workers."
+_NO_DOCUMENT = "Only responses to GET for http(s) URLs, robots.txt aside, are documents."
+_NONE_SEEDED = "None is of a site in --seeds; without that option every host is a site."
+_BY_DATE = "Give a --run of their time, --every month for a run of each period, or --any-date to take them all."
 
 
-@dataclass
-class Imported:
-    """What an import has to tell its user."""
-
-    documents: int = 0
-    statuses: Statuses = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)
-    orphans: int = 0  # revisit records without their original
-    own: bool = False  # the files were a run's own archive
-    set_aside: Path | None = None
+class Options(TypedDict, total=False):
+    seeds: Sequence[Site] | None
+    replace: bool
+    workers: int | None
+    handle_proxy: str
+    progress: Progress | None
 
 
 def import_run(
@@ -46,92 +40,109 @@ def import_run(
     run: str,
     paths: Sequence[Path],
     *,
-    seeds: Sequence[Site] | None = None,
-    replace: bool = False,
-    workers: int | None = None,
-    handle_proxy: str = HANDLE_PROXY,
-    progress: Progress = lambda done, total: None,
+    any_date: bool = False,
+    **options: Unpack[Options],
 ) -> Imported:
     """Seal `run` from these files and folders. The caller holds the data folder's lock."""
     run_date(run)
-    check_workers(workers)
-    recover(folder, run)
-    if not replace:
-        _check_free(folder, run)
-    stage = Staging(folder.root, run, "import")
-    files = find_archives(paths)
-    own = find_manifest(files)
-    in_place = own is not None and files[0].parent.resolve() == folder.archive(run).resolve()
-    with _staging(stage), process_pool(workers or cores(), _REMEDY) as pool:
-        index = index_files(files, stage.path, pool)
-        imported = Imported(faults=index.faults, own=own is not None)
-        urls = [record.url for record in (index.documents if own else index.entries)]
-        analyse = partial(analyse_all, urls=urls, pool=pool, scratch=stage.path, progress=progress)
-        if own:
-            manifest = Manifest(msgspec.structs.replace(own.run, run=run), own.sites)
-            documents = placed_documents(index)
-            _check_found(len(documents), index, "Name the whole folder of the run's archive.")
-            for file in () if in_place else files:
-                sync(shutil.copyfile(file, stage.archive(run) / file.name))
-            again = partial(analyse_again, folder=folder if in_place else stage, run=manifest.run)
-            imported.documents, parts = len(documents), analyse(again, documents)
-        else:
-            manifest, jobs = _plan(index, run, seeds, handle_proxy)
-            imported.orphans = sum(job.choice.content is None for job in jobs)
-            anew = partial(analyse_captures, archive=stage.archive(run), handle_proxy=handle_proxy)
-            imported.documents, parts = len(jobs), analyse(anew, jobs)
-        if in_place:
-            stage.archive(run).rmdir()
-        else:
-            write_manifest(stage, manifest)
-        seal(stage, manifest.run, manifest.sites, parts, imported.statuses.update)
-    imported.set_aside = stage.commit()
+    if obstacle := _obstacle(folder, run, options):
+        raise SurveyError(obstacle)
+    files, stage = find_archives(paths), Staging(folder.root, run, "import")
+    with open_workshop(folder, options.get("workers"), options.get("progress")) as workshop:
+        if archive := own_archive(files):
+            return rebuild(workshop, stage, archive)
+        index = workshop.index(files)
+        _check_foreign(index, files, allowed=bool(options.get("seeds")) and not folder.snapshot(run).exists())
+        timely, others = (_candidates(index), []) if any_date else within_window(_candidates(index), run)
+        left_out = untimely(others, run) if others else None
+        dating = {"any_date": True} if any_date else {}
+        if not (imported := _import(workshop, stage, timely, options, dating)):
+            _refuse(index, _NONE_SEEDED if timely else None, left_out and f"They have {left_out}. {_BY_DATE}")
+    imported.faults[:0] = index.faults
+    imported.left_out = left_out
     return imported
 
 
-@contextmanager
-def _staging(stage: Staging) -> Iterator[None]:
-    shutil.rmtree(stage.path, ignore_errors=True)  # what a killed import left
-    stage.archive(stage.run).mkdir(parents=True)
-    try:
-        yield
-    except BaseException:
-        shutil.rmtree(stage.path, ignore_errors=True)
-        raise
+def import_periods(
+    folder: DataFolder,
+    every: Every,
+    paths: Sequence[Path],
+    **options: Unpack[Options],
+) -> Iterator[Imported | str]:
+    """Seal a run for each period of the captures. Gives each as it is sealed, and why any was passed over."""
+    files = find_archives(paths)
+    if archive := own_archive(files):
+        raise SurveyError(f"{archive} is the archive of one run: name that with --run, and leave out --every.")
+    made, obstacles = False, []
+    with open_workshop(folder, options.get("workers"), options.get("progress")) as workshop:
+        index = workshop.index(files)
+        _check_foreign(index, files, allowed=False)
+        for run, candidates in by_period(_candidates(index), every).items():
+            stage = Staging(folder.root, run, "import")
+            if obstacle := _obstacle(folder, run, options):
+                obstacles.append(obstacle)
+            elif imported := _import(workshop, stage, candidates, options, {"every": every}):
+                imported.faults[:0] = [] if made else index.faults
+                made = True
+                yield imported
+    if obstacles and not made:
+        raise SurveyError("\n".join(["Every period of these files has a run already.", *obstacles]))
+    if not made:
+        _refuse(index, _NONE_SEEDED)
+    yield from obstacles
 
 
-def _check_free(folder: DataFolder, run: str) -> None:
-    if (state := state_of(folder, run)) == "unfinished":
+def _obstacle(folder: DataFolder, run: str, options: Options) -> str | None:
+    recover(folder, run)
+    if options.get("replace") or (state := state_of(folder, run)) == "absent":
+        return None
+    if state == "unfinished":
+        return f"{run} is an unfinished crawl. `nssurvey run {run}` finishes it, and --replace sets it aside."
+    return f"{run} is sealed already, and is left as it is. --replace sets it aside."
+
+
+def _check_foreign(index: Index, files: Sequence[Path], *, allowed: bool) -> None:
+    """A run's archive that has lost its manifest must not pass for another crawler's files."""
+    if index.documents and not allowed:
         raise SurveyError(
-            f"{run} is an unfinished crawl. Finish it with `nssurvey run {run}`, give another --run, "
-            "or --replace to set it aside."
+            f"{files[0].parent / MANIFEST_FILE} is missing, or was not named: these files are part of a "
+            "run's own archive. Restore it, and name the whole folder. To save what is left as another "
+            "crawler's files, give --seeds, and a --run that is not sealed."
         )
-    if state != "absent":
-        raise SurveyError(f"{run} is sealed already. Give another --run, or --replace to set it aside.")
 
 
-def _plan(
-    index: Index, run: str, seeds: Sequence[Site] | None, handle_proxy: str
-) -> tuple[Manifest, list[Job]]:
-    chosen = choose(index, run_date(run))
-    _check_found(
-        len(chosen), index, "Only responses to GET for http(s) URLs, robots.txt aside, are documents."
-    )
-    credited = credit(chosen, seeds)
+def _candidates(index: Index) -> list[Choice]:
+    return candidates_in(index) or _refuse(index, _NO_DOCUMENT if index.entries or not index.faults else None)
+
+
+def _refuse(index: Index, *reasons: str | None) -> NoReturn:
+    lines = ["These files hold no document to import.", *index.faults[:10], *filter(None, reasons)]
+    raise SurveyError("\n".join(lines))
+
+
+def _import(
+    workshop: Workshop,
+    stage: Staging,
+    candidates: Sequence[Choice],
+    options: Options,
+    dating: Mapping[str, object],
+) -> Imported | None:
+    """None when there is no document to make the run of."""
+    chosen = choose(candidates, start_of(stage.run))
+    credited = credit({url: choices[0].entry for url, choices in chosen.items()}, options.get("seeds"))
     jobs = [Job(site.site, n, chosen[url]) for site, urls in credited for n, url in enumerate(urls)]
-    _check_found(len(jobs), index, "None is of a site in --seeds; without that option every host is a site.")
-    jobs.sort(key=lambda job: (job.choice.entry.file, job.choice.entry.offset))  # so that disks need not seek
-    described = Run(
-        run,
-        "import",
-        datetime.now(UTC),
-        {"unit": "host", "handle_proxy": handle_proxy},
-        sampling_version=SAMPLING_VERSION,
-    )
-    return Manifest(described, [site for site, _ in credited]), jobs
-
-
-def _check_found(documents: int, index: Index, reason: str) -> None:
-    if not documents:
-        causes = index.faults[:10] + ([reason] if index.entries or not index.faults else [])
-        raise SurveyError("\n".join(["These files hold no document to import.", *causes]))
+    if not jobs:
+        return None
+    jobs.sort(key=lambda job: (job.entry.file, job.entry.offset))  # so that disks need not seek
+    settings = {"unit": "host", "handle_proxy": options.get("handle_proxy", HANDLE_PROXY), **dating}
+    run = Run(stage.run, "import", datetime.now(UTC), settings, sampling_version=SAMPLING_VERSION)
+    manifest = Manifest(run, [site for site, _ in credited])
+    analyse = partial(analyse_captures, archive=stage.archive(run.run))
+    with staged(stage):
+        stage.archive(run.run).mkdir()
+        parts, faults = workshop.analyse(stage, run, analyse, jobs, [job.entry.url for job in jobs])
+        write_manifest(stage, manifest)
+        imported = sealed(stage, manifest, parts, len(jobs))
+    imported.faults = faults
+    imported.orphans = sum(job.choices[0].content is None for job in jobs)
+    return imported
