@@ -16,7 +16,11 @@ _FAULTS_SHOWN = 5
 
 
 def command(
-    source: Annotated[str, Parameter(name="SOURCE")], /, *, top: int | None = None, suffix: tuple[str, ...] = ()
+    source: Annotated[str, Parameter(name="SOURCE")],
+    /,
+    *,
+    top: int | None = None,
+    suffix: tuple[str, ...] = (),
 ) -> None:
     """Print a seed file made from a list of sites. Keep it, so that every month surveys the same ones.
 

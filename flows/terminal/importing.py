@@ -22,7 +22,9 @@ def showing_progress() -> Iterator[Progress | None]:
     # No refreshing thread: the workers may be forked from this process.
     with progress.Progress(console=console.Console(stderr=True), auto_refresh=False, transient=True) as bar:
         task = bar.add_task("Reading", total=None)
-        yield lambda run, done, total: bar.update(task, description=run, completed=done, total=total, refresh=True)
+        yield lambda run, done, total: bar.update(
+            task, description=run, completed=done, total=total, refresh=True
+        )
 
 
 def tell(result: Imported | str) -> None:
@@ -49,4 +51,6 @@ def _summary(imported: Imported) -> str:
         lines.append(f"What {imported.run} held before is now in {imported.set_aside}")
     counts = Counter(status for status, _ in imported.statuses.values())
     statuses = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    return "\n".join([*lines, f"Sealed {imported.run}. Documents: {imported.documents:,}. Sites: {statuses}."])
+    return "\n".join(
+        [*lines, f"Sealed {imported.run}. Documents: {imported.documents:,}. Sites: {statuses}."]
+    )

@@ -60,7 +60,14 @@ def analyse_captures(
                     else:
                         analysis = _unseen(job.entry, damaged=bool(faults))
                     document = Document(
-                        job.site, job.entry.url, job.position, "import", analysis, None, fetched_at, place=place
+                        job.site,
+                        job.entry.url,
+                        job.position,
+                        "import",
+                        analysis,
+                        None,
+                        fetched_at,
+                        place=place,
                     )
                     warc.write(document_record(document))
                     yield document

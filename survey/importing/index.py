@@ -187,7 +187,7 @@ def _url(target: str) -> str | None:
 
 
 def _date(text: str) -> datetime | None:
-    """WARC's form of a date, or one that writers put there by mistake: a web archive's 14 digits, or HTTP's."""
+    """WARC's form of a date, or one that writers use by mistake: a web archive's 14 digits, or HTTP's."""
     if re.fullmatch("[0-9]{14}", text):
         text = f"{text[:8]}T{text[8:]}"
     for parse in (datetime.fromisoformat, parsedate_to_datetime):

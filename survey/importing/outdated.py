@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from survey.analysis import METHOD_VERSION
 from survey.store.folder import DataFolder
+from survey.store.integrity import has_archive
 from survey.store.snapshots import open_runs
 
 
@@ -21,4 +22,4 @@ def outdated(versions: Mapping[str, int]) -> list[str]:
 
 def redoable(folder: DataFolder, versions: Mapping[str, int]) -> list[str]:
     """The outdated runs that still have an archive."""
-    return [run for run in outdated(versions) if any(folder.archive(run).glob("[!.]*.warc.gz"))]
+    return [run for run in outdated(versions) if has_archive(folder, run)]

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,15 +23,18 @@ from survey.store.precedents import with_precedents
 
 
 def own_archive(files: Sequence[Path]) -> Path | None:
-    """The folder of the run's archive that these files are, if they are one."""
-    for path in files:
-        if path.name == MANIFEST_FILE and (is_run_archive(path.parent) or _is_ours(path)):
-            if stray := next((file for file in files if not file.parent.samefile(path.parent)), None):
+    """The folder of the run's archive that these files are, if they are one, even with some of it lost."""
+    for folder, group in groupby(files, lambda file: file.parent):
+        inside, manifest = list(group), folder / MANIFEST_FILE
+        if (manifest in inside or is_run_archive(folder)) and any(map(_is_ours, inside)):
+            if stray := next((file for file in files if not file.parent.samefile(folder)), None):
                 raise SurveyError(
-                    f"{path.parent} is a run's own archive, and {stray} is no part of it. "
+                    f"{folder} is a run's own archive, and {stray} is no part of it. "
                     "Import one run's archive at a time. `nssurvey reanalyse` redoes all that need it."
                 )
-            return path.parent
+            if manifest.exists() and manifest not in inside:
+                raise SurveyError(f"{inside[0]} is only a part of a run's own archive: name all of {folder}.")
+            return folder
     return None
 
 
@@ -51,7 +55,9 @@ def rebuild(workshop: Workshop, stage: Staging, archive: Path) -> Imported:
     manifest = Manifest(replace(kept.run, run=name), sites)
     index = workshop.index(files := files_of(archive))
     if index.faults:
-        raise SurveyError("\n".join([f"{archive} cannot be read, so nothing was changed.", *index.faults[:10]]))
+        raise SurveyError(
+            "\n".join([f"{archive} cannot be read, so nothing was changed.", *index.faults[:10]])
+        )
     documents, in_place = index.documents, archive.resolve() == folder.archive(name).resolve()
     with staged(stage):
         if not in_place:

@@ -17,14 +17,16 @@ from survey.importing.sites import credit
 from survey.importing.workshop import Imported, Progress, Workshop, open_workshop, sealed, staged
 from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import HANDLE_PROXY
-from survey.store.archive import MANIFEST_FILE, Manifest, write_manifest
+from survey.store.archive import Manifest, write_manifest
 from survey.store.folder import DataFolder, run_date
 from survey.store.lifecycle import Staging, recover, state_of
 from survey.store.periods import Every
 
 _NO_DOCUMENT = "Only responses to GET for http(s) URLs, robots.txt aside, are documents."
 _NONE_SEEDED = "None is of a site in --seeds; without that option every host is a site."
-_BY_DATE = "Give a --run of their time, --every month for a run of each period, or --any-date to take them all."
+_BY_DATE = (
+    "Give a --run of their time, --every month for a run of each period, or --any-date to take them all."
+)
 
 
 class Options(TypedDict, total=False):
@@ -52,7 +54,6 @@ def import_run(
         if archive := own_archive(files):
             return rebuild(workshop, stage, archive)
         index = workshop.index(files)
-        _check_foreign(index, files, allowed=bool(options.get("seeds")) and not folder.snapshot(run).exists())
         timely, others = (_candidates(index), []) if any_date else within_window(_candidates(index), run)
         left_out = untimely(others, run) if others else None
         dating = {"any_date": True} if any_date else {}
@@ -72,11 +73,12 @@ def import_periods(
     """Seal a run for each period of the captures. Gives each as it is sealed, and why any was passed over."""
     files = find_archives(paths)
     if archive := own_archive(files):
-        raise SurveyError(f"{archive} is the archive of one run: name that with --run, and leave out --every.")
+        raise SurveyError(
+            f"{archive} is the archive of one run: name that with --run, and leave out --every."
+        )
     made, obstacles = False, []
     with open_workshop(folder, options.get("workers"), options.get("progress")) as workshop:
         index = workshop.index(files)
-        _check_foreign(index, files, allowed=False)
         for run, candidates in by_period(_candidates(index), every).items():
             stage = Staging(folder.root, run, "import")
             if obstacle := _obstacle(folder, run, options):
@@ -99,16 +101,6 @@ def _obstacle(folder: DataFolder, run: str, options: Options) -> str | None:
     if state == "unfinished":
         return f"{run} is an unfinished crawl. `nssurvey run {run}` finishes it, and --replace sets it aside."
     return f"{run} is sealed already, and is left as it is. --replace sets it aside."
-
-
-def _check_foreign(index: Index, files: Sequence[Path], *, allowed: bool) -> None:
-    """A run's archive that has lost its manifest must not pass for another crawler's files."""
-    if index.documents and not allowed:
-        raise SurveyError(
-            f"{files[0].parent / MANIFEST_FILE} is missing, or was not named: these files are part of a "
-            "run's own archive. Restore it, and name the whole folder. To save what is left as another "
-            "crawler's files, give --seeds, and a --run that is not sealed."
-        )
 
 
 def _candidates(index: Index) -> list[Choice]:

@@ -83,7 +83,9 @@ class Archive:
         """
         if self.compressed and (end := self._next_member(offset)) > offset + _GLANCE:
             with suppress(zlib.error, Damaged):
-                content = zlib.decompressobj(wbits=31).decompress(self._data[offset : offset + _GLANCE], _GLANCE)
+                content = zlib.decompressobj(wbits=31).decompress(
+                    self._data[offset : offset + _GLANCE], _GLANCE
+                )
                 fields, start, length, close = _head(content, 0)
                 size = int.from_bytes(self._data[end - 4 : end], "little")
                 if length == size - start - len(close) and BLANK_LINE.search(content, start):

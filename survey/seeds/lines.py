@@ -24,7 +24,9 @@ _RANK_HEADING = re.compile(r"rank(?:ing)?$", re.IGNORECASE)
 
 
 def seeds_in_lines(text: str, *, spreadsheet: bool) -> Iterator[Seed]:
-    lines = [line.strip(" \xa0\u200b\ufeff") for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+    lines = [
+        line.strip(" \xa0\u200b\ufeff") for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    ]
     if "#" in text:
         lines = ["" if line.lstrip().startswith("#") else line for line in lines]
     if delimiter := _delimiter(lines, spreadsheet):
@@ -120,4 +122,9 @@ def _unheaded(row: tuple[int, list[str]]) -> Seed:
     group = " ".join("".join(cells[column + 1 : column + 2]).split())
     if SCHEME.match(group):
         raise BadLine(line, "there are two URLs here. Give each a line of its own")
-    return line, cells[column], "" if column and re.fullmatch(r"[\d.,]+", group) else group, cells[0] if column else ""
+    return (
+        line,
+        cells[column],
+        "" if column and re.fullmatch(r"[\d.,]+", group) else group,
+        cells[0] if column else "",
+    )

@@ -15,7 +15,9 @@ def seeds_in_opml(text: str) -> Iterator[Seed]:
     for outline in _parse(text).iter("{*}outline"):
         fields = _fields(outline)
         if address := fields.get("xmlurl") or fields.get("htmlurl") or fields.get("url"):
-            folders = (each for each in map(_fields, outline.iterancestors("{*}outline")) if "xmlurl" not in each)
+            folders = (
+                each for each in map(_fields, outline.iterancestors("{*}outline")) if "xmlurl" not in each
+            )
             folder = next(folders, {})
             address = _FEED_SCHEME.sub(lambda scheme: scheme[1] or "http://", address.strip())
             group = " ".join((folder.get("text") or folder.get("title", "")).split())

@@ -72,7 +72,7 @@ def _rank(seed: Seed) -> float:
 
 
 def _bare(root: str) -> str:
-    """The root without its scheme, so that it still falls back to http. `intranet` needs its port for that."""
+    """The root without its scheme, so that it still falls back to http. One word then needs its port."""
     host, _, path = root.removeprefix("https://").partition("/")
     port = "" if "." in host or ":" in host or host == "localhost" else ":443"
     return f"{host}{port}/{path}".removesuffix("" if path else "/")

@@ -77,7 +77,13 @@ def _list_among(members: list[str], name: str) -> str:
     if {"[Content_Types].xml", "mimetype"} & {*members}:
         raise SurveyError(f"{name} is a spreadsheet or other document: save it as CSV in UTF-8.")
     extras = (".", "readme", "license", "licence")
-    files = [each for each in members if each[-1:] != "/" and not PurePosixPath(each).name.lower().startswith(extras)]
+    files = [
+        each
+        for each in members
+        if each[-1:] != "/" and not PurePosixPath(each).name.lower().startswith(extras)
+    ]
     if len(files) != 1:
-        raise SurveyError(f"{name} should hold one list, and holds {', '.join(files[:5]) or 'none'}. Unpack it.")
+        raise SurveyError(
+            f"{name} should hold one list, and holds {', '.join(files[:5]) or 'none'}. Unpack it."
+        )
     return files[0]

@@ -28,5 +28,7 @@ def parts_analysed_again(work: Work, parts: Sequence[Path]) -> list[Path]:
     with again.open("wb") as lines:
         for part in parts:
             for _, document in documents_in(part):
-                lines.write(msgspec.json.encode(analysed_again(document, work.folder, work.name, reader)) + b"\n")
+                lines.write(
+                    msgspec.json.encode(analysed_again(document, work.folder, work.name, reader)) + b"\n"
+                )
     return [again]

@@ -1,8 +1,10 @@
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from survey.errors import SurveyError
 from survey.importing.run import import_run
 from survey.store.folder import DataFolder
 from tests.support.command import NSSURVEY, nssurvey
@@ -45,17 +47,32 @@ def test_a_crawls_archive_gives_the_run_back_elsewhere_and_in_place(crawled, fol
     assert (folder.site / "index.html").exists()
 
 
-def test_a_damaged_archive_of_our_own_keeps_the_rest(crawled, folder):
-    [(file, offset)] = query(
-        folder, "SELECT archive_file, archive_offset FROM documents WHERE url LIKE '%.xml'"
-    )
-    with (folder.archive("2027-01") / file).open("r+b") as archive:
-        archive.seek(offset + 40)
-        archive.write(b"rot")
-    faults = import_run(folder, "2027-01", [folder.archive("2027-01")], replace=True, workers=1).faults
-    assert f"byte {offset}" in faults[0]
-    assert query(folder, "SELECT outcome FROM documents WHERE url LIKE '%.xml'") == [("failed",)]
-    assert query(folder, "SELECT DISTINCT namespace FROM observations") == [("urn:feed",)]
+def test_an_archive_of_our_own_that_is_not_whole_is_refused_and_the_month_stays(crawled, folder):
+    archive = folder.archive("2027-01")
+    for file in sorted(archive.iterdir()):
+        whole = file.read_bytes()
+        for rest in (whole[: len(whole) // 2], b"", None):
+            file.unlink() if rest is None else file.write_bytes(rest)
+            with pytest.raises(SurveyError, match=file.name):
+                import_run(folder, "2027-01", [archive], replace=True, workers=1)
+        file.write_bytes(whole)
+    with pytest.raises(SurveyError, match="only a part"):
+        import_run(folder, "2027-01", [min(archive.iterdir())], replace=True, workers=1)
+    assert contents(folder) == crawled
+    assert not (folder.root / "replaced").exists()
+
+    folder.snapshot("2027-01").unlink()
+    folder.snapshot("2027-01").write_bytes(b"rot")
+    import_run(folder, "2027-01", [archive], replace=True, workers=1)
+    assert contents(folder) == crawled
+
+
+def test_the_command_makes_a_run_of_each_period(folder, tmp_path):
+    captures = (response("http://a.org/", b"<a/>", date=day) for day in ("2020-05-01", "2021-06-01"))
+    warc = write_warc(tmp_path / "a.warc", *captures)
+    assert "Give one of --run" in nssurvey("import", warc, "--data", folder.root, check=False).stderr
+    told = nssurvey("import", warc, "--every", "year", "--data", folder.root).stderr
+    assert re.findall(r"Sealed (\S+)\.", told) == folder.sealed_runs() == ["2020-01", "2021-01"]
 
 
 def test_files_without_a_document_are_refused_with_the_cause(folder, tmp_path):

@@ -1,5 +1,6 @@
 import gzip
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -43,11 +44,14 @@ def scan(tmp_path_factory):
         lambda records: b"".join(map(gzip.compress, records)),
         lambda records: gzip.compress(b"".join(records)),
         lambda records: gzip.compress(b"".join(map(gzip.compress, records))),
+        lambda records: b"".join(map(gzip.compress, [records[0], b"".join(records[1:3]), *records[3:], b""])),
+        lambda records: b"".join(map(gzip.compress, re.findall(b"(?s).{1,150}", b"".join(records)))),
     ],
-    ids=["plain", "by record", "as a whole", "twice"],
+    ids=["plain", "by record", "as a whole", "twice", "two records to a member", "in blocks"],
 )
 def test_every_record_is_found_however_the_file_is_packed_and_shared_out(scan, records, pack, stretch):
-    assert scan(pack(records), stretch) == (URLS, [])
+    urls, faults = scan(pack(records), stretch)
+    assert (sorted(urls), faults) == (URLS, [])
 
 
 @given(st.integers(40, 900), st.booleans())

@@ -1,4 +1,5 @@
 import gzip
+import random
 import shutil
 
 import pytest
@@ -6,8 +7,8 @@ from warcio.cli import main as warcio
 
 from survey.analysis.http.body import decode
 from survey.errors import SurveyError
-from survey.importing import run as importing
-from survey.importing.run import import_run
+from survey.importing import workshop
+from survey.importing.run import import_periods, import_run
 from survey.records import Site
 from survey.store.archive import payload_digest
 from survey.store.captures import read_capture
@@ -71,7 +72,7 @@ def test_the_first_good_capture_of_the_month_counts_in_any_order_of_files(tmp_pa
 
 
 def test_a_revisit_has_the_body_of_its_original(folder, imported):
-    old = {"date": "2026-06-01T00:00:00Z"}
+    old = {"date": "2026-11-01T00:00:00Z"}
     packed = (gzip.compress(page("x")), "Content-Encoding: gzip")
     result = imported(
         response("http://b.org/", b"", "Server: new", kind="revisit", Payload_Digest="sha1:X"),
@@ -173,7 +174,7 @@ def test_a_run_is_replaced_only_when_asked_and_once_the_new_one_is_sealed(folder
     with pytest.raises(SurveyError, match="no document"):
         imported(b"rubbish", replace=True)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(importing, "seal", lambda *_: 1 / 0)
+        patch.setattr(workshop, "seal", lambda *_: 1 / 0)
         imported(new, replace=True)
     assert query(folder, FOUND) == [("http://a.org/", "urn:old")]
     assert not (folder.root / "replaced").exists()
@@ -193,10 +194,82 @@ def test_an_unfinished_crawl_is_set_aside_only_when_asked(folder, imported):
     assert (runs_that_are(aside, "unfinished"), folder.work(RUN).exists()) == ([RUN], False)
 
 
-def test_real_archives_import_with_their_one_fault_reported(folder, corpus):
-    result = import_run(folder, "2014-01", [corpus / "warc"])
-    assert [fault.partition("warc/")[2] for fault in result.faults] == [
-        "pywb/example.warc, byte 4061: the record is not of the length that it states"
-    ]
+def test_real_archives_import_without_a_fault(folder, corpus):
+    result = import_run(folder, "2014-01", [corpus / "warc"], any_date=True)
+    assert result.faults == []
     for site in ("an.wikipedia.org", "example.com", "tokemon.sb.statsbiblioteket.dk", "www.iana.org"):
         assert result.statuses[site][0] == "measured"
+
+
+def dated(*days):
+    return [response(f"http://a.org/{day}", page(day), date=f"{day}T12:00:00Z") for day in days]
+
+
+def test_a_run_takes_the_captures_of_its_own_time_and_counts_the_others(folder, imported):
+    result = imported(
+        *dated("2026-09-30", "2026-10-01", "2027-12-31", "2028-01-01"),
+        response("http://b.org/", page("first"), date="2019-03-04T00:00:00Z", Payload_Digest="sha1:X"),
+        response("http://b.org/", b"", kind="revisit", Payload_Digest="sha1:X"),
+    )
+    assert [name for _, name in query(folder, FOUND)] == ["urn:2026-10-01", "urn:2027-12-31", "urn:first"]
+    assert result.left_out.startswith("3 captures dated 2019-03-04 to 2026-09-30 and 2028-01-01,")
+
+
+def test_captures_of_another_time_are_refused_by_their_dates_unless_any_will_do(folder, imported):
+    captures = dated("2019-02-03", "2019-04-05")
+    with pytest.raises(SurveyError, match="2 captures dated 2019-02-03 to 2019-04-05.*--any-date"):
+        imported(*captures)
+    assert folder.sealed_runs() == []
+    assert imported(*captures, any_date=True).documents == 2
+
+
+@pytest.mark.parametrize(
+    ("every", "runs"),
+    [("quarter", {"2020-01": 2, "2020-10": 1, "2021-01": 1}), ("year", {"2020-01": 3, "2021-01": 1})],
+)
+def test_each_period_of_the_captures_is_a_run(folder, tmp_path, every, runs):
+    warc = write_warc(tmp_path / "a.warc", *dated("2021-01-01", "2020-02-29", "2020-03-31", "2020-12-31"))
+    assert {made.run: made.documents for made in import_periods(folder, every, [warc], workers=1)} == runs
+    assert folder.sealed_runs() == list(runs)
+
+    folder.snapshot("2021-01").unlink()  # as if the import had been interrupted
+    made, *passed_over = import_periods(folder, every, [warc], workers=1)
+    assert (made.run, len(passed_over)) == ("2021-01", len(runs) - 1)
+    with pytest.raises(SurveyError, match="Every period .* has a run already"):
+        list(import_periods(folder, every, [warc], workers=1))
+
+
+PACKED = gzip.compress(page("first"))
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        (b"",),
+        (b"", "Content-Length: 0"),
+        (b"", "Content-Length: 24"),
+        (page("first"), "Content-Length: 500"),
+        (b"ff\r\n" + page("first"), "Transfer-Encoding: chunked"),
+        (PACKED[:-9], "Content-Encoding: gzip"),
+    ],
+)
+def test_a_whole_capture_is_preferred_to_an_earlier_one_that_is_not(folder, imported, first):
+    imported(response("http://a.org/", *first), response("http://a.org/", page("whole"), date="2027-01-09"))
+    assert query(folder, "SELECT outcome, day(fetched_at), root_namespace FROM documents") == [
+        ("analysed", 9, "urn:whole")
+    ]
+
+
+def test_damage_deep_in_a_long_record_is_reported_and_another_capture_read(folder, tmp_path):
+    long = page("rotten") + b"<!--%b-->" % random.Random(0).randbytes(20_000).hex().encode()
+    members = [bytearray(gzip.compress(response(f"http://a.org/{name}", long))) for name in "ab"]
+    for member in members:
+        member[15_000] ^= 0xFF
+    members.append(gzip.compress(response("http://a.org/a", page("sound"), date="2027-01-09")))
+    (warc := tmp_path / "a.warc.gz").write_bytes(b"".join(members))
+    faults = import_run(folder, RUN, [warc], workers=1).faults
+    assert faults == [f"{warc}, byte {offset}: its gzip data is corrupt" for offset in (0, len(members[0]))]
+    assert query(folder, "SELECT outcome, root_namespace FROM documents") == [
+        ("analysed", "urn:sound"),
+        ("failed", None),
+    ]
