@@ -93,10 +93,11 @@ class Resource(Struct, frozen=True, gc=False):
     relation: Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
 
 
-class Link(Struct, frozen=True, gc=False):
+class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     target: str  # an http(s) URL as `survey.urls.resolve` writes it
     href: str
     link_kind: LinkKind
+    media_type: str | None = None  # what a feed, metadata or manifest is announced as; not in snapshots
 
 
 class Statement(Struct, frozen=True, gc=False):

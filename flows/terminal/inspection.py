@@ -17,7 +17,18 @@ _WHY = {
     ("tag", "quotes"): "declared on a start tag, but the document is not known to be well-formed",
     ("text", "quotes"): "only mentioned in text, so it does not count for the site",
 }
-_FACTS = ("kind", "title", "generator", "doctype", "stylesheet", "media_type", "server", "encoding", "bytes")
+_FACTS = (
+    "kind",
+    "title",
+    "generator",
+    "platform",
+    "doctype",
+    "stylesheet",
+    "media_type",
+    "server",
+    "encoding",
+    "bytes",
+)
 
 
 def print_readable(documents: Iterable[Row], everything: bool) -> None:
@@ -34,6 +45,15 @@ def _lines(document: Row, most: int | None) -> Iterator[str]:
     yield from ("", "  Namespaces" if document["observations"] else "  No namespaces")
     for observation in document["observations"]:
         yield from _observation(observation, document["terms"], most)
+    observed = {observation["namespace"] for observation in document["observations"]}
+    if own := [term for term in document["terms"] if term["namespace"] not in observed]:
+        yield from (
+            "",
+            f"  Its own elements, counted under {own[0]['namespace']}",
+            f"    {_terms(own, most)}",
+        )
+    if details := document["term_details"]:
+        yield from ("", "  How its elements are used", *_some(_uses(details, document["observations"]), most))
     if resources := document["resources"]:
         yield from (
             "",
@@ -59,6 +79,7 @@ def _facts(document: Row) -> Iterator[tuple[str, object]]:
         unjudged = "not judged: it is not XML and declares no namespace"
         verdicts = {True: "yes", False: f"no: {document['xml_error']}", None: unjudged}
         yield "well-formed", verdicts[document["well_formed"]]
+        yield "error kind", document["xml_error_kind"]
     yield "RDF error", document["rdf_error"]
     if not document["indexable"]:
         yield "indexable", "no: it is counted, but never listed"
@@ -72,14 +93,29 @@ def _observation(observation: Row, terms: list[Row], most: int | None) -> Iterat
     )
     yield f"    {namespace}" + (f"  ({prefixes})" if prefixes else "")
     yield f"      {syntax}, {relation}: {why}"
-    own = [term for term in terms if (term["namespace"], term["syntax"]) == (namespace, syntax)]
+    if own := [term for term in terms if (term["namespace"], term["syntax"]) == (namespace, syntax)]:
+        yield f"      {_terms(own, most)}"
+
+
+def _terms(terms: list[Row], most: int | None) -> str:
     names = [
         "@" * (term["term_kind"] == "attribute") + f"{term['term']} ×{term['occurrences']:,}"
-        for term in sorted(own, key=lambda term: -term["occurrences"])
+        for term in sorted(terms, key=lambda term: -term["occurrences"])
     ]
-    if names:
-        more = f" and {len(names) - most:,} more" if most and len(names) > most else ""
-        yield f"      {', '.join(names[:most])}{more}"
+    more = f" and {len(names) - most:,} more" if most and len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _uses(details: list[Row], observations: list[Row]) -> list[str]:
+    """A line for each element and parent. Those with a prefix come first."""
+    prefixes = {row["namespace"]: f"{max(row['prefixes'])}:" for row in observations if any(row["prefixes"])}
+    uses: dict[str, list[str]] = {}
+    for row in sorted(details, key=lambda row: row["namespace"] not in prefixes):
+        name = prefixes.get(row["namespace"], "") + row["term"]
+        parts = uses.setdefault(f"{name} in {row['parent']}" if row["parent"] else name, [])
+        written = [row["attribute"] and f"@{row['attribute']}", row["value"] and f'"{row["value"]}"']
+        parts.append(f"{'='.join(filter(None, written))} ×{row['occurrences']:,}".lstrip())
+    return _aligned([(place, ", ".join(parts)) for place, parts in uses.items()], 4)
 
 
 def _statement(row: Row, whole: bool) -> str:

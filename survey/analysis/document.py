@@ -3,15 +3,16 @@
 from survey.analysis.findings import Findings
 from survey.analysis.html import facts as page_facts
 from survey.analysis.html import links as page_links
-from survey.analysis.html import microdata, rdfa, tags
+from survey.analysis.html import meta, microdata, microformats, rdfa, scripts, tags
 from survey.analysis.html.parse import parse_html
 from survey.analysis.markup.mentions import Mention, mentions_in
 from survey.analysis.markup.namespaces import RDDL, XHTML
 from survey.analysis.markup.source import Form, Source
 from survey.analysis.rdf import islands, jsonld, meaning, statements
-from survey.analysis.xml import facts, instructions, links, oai, resources
+from survey.analysis.xml import details, facts, instructions, links, oai, resources
 from survey.analysis.xml.mend import mended
 from survey.analysis.xml.parse import Tree, parse_xml
+from survey.records import Syntax
 
 
 def analyse(source: Source, form: Form, findings: Findings) -> bool:
@@ -45,9 +46,10 @@ def analyse(source: Source, form: Form, findings: Findings) -> bool:
 
 def _judge(source: Source, findings: Findings) -> Tree | None:
     """Record whether it is well-formed, and give its tree unless there was an error."""
-    tree, error = parse_xml(source)
+    tree, flaw = parse_xml(source)
     if source.whole:
-        findings.well_formed, findings.xml_error = error is None, error
+        findings.well_formed = flaw is None
+        findings.xml_error_kind, findings.xml_error = flaw or (None, None)
     return tree
 
 
@@ -57,8 +59,10 @@ def _read_xml(source: Source, findings: Findings) -> None:
     if tree is None:
         findings.kind = "text"
         return
-    tree.record("xml" if findings.well_formed else "tag", findings)
+    syntax: Syntax = "xml" if findings.well_formed else "tag"
+    tree.record(syntax, findings)
     facts.read(source, tree, findings)
+    details.read(tree, syntax, findings)
     resources.read(tree, findings)
     links.read(tree, findings)
     if findings.kind == "oai-pmh":
@@ -73,7 +77,7 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
     page_facts.read(source, page, findings)
     on_tags = tags.declarations(page, mentions)
     tree = None
-    if source.claims_xml or on_tags or any(mention.namespace for mention in mentions):
+    if source.claims_xml or on_tags.pairs or any(mention.namespace for mention in mentions):
         tree = _judge(source, findings)
     if tree and findings.well_formed:
         tree.record("xml", findings)
@@ -87,7 +91,9 @@ def _read_page(source: Source, mentions: list[Mention], findings: Findings) -> N
         links.read_attributes(tree, findings)
     if findings.uses(RDDL):
         findings.relate("isDescriptionOf", page_facts.described_by(page, findings.links.base))
-    rdfa.read(page, findings)
+    scripts.read(page, findings)
+    meta.read(page, rdfa.read(page, findings), findings)
+    microformats.read(page, findings)
     microdata.read(page, findings)
     islands.read_scripts(source, page, findings)
     if mentions:  # RDF/XML cannot do without a declaration

@@ -17,7 +17,17 @@ from survey.analysis.limits import (
     require_within,
 )
 from survey.analysis.links.targets import Links
-from survey.records import Facts, Observation, Relation, Resource, Statement, Syntax, Term, TermKind
+from survey.records import (
+    Facts,
+    Observation,
+    Relation,
+    Resource,
+    Statement,
+    Syntax,
+    Term,
+    TermDetail,
+    TermKind,
+)
 
 ResourceRelation = Literal["isSchemaFor", "isTransformationFor", "isDescriptionOf"]
 
@@ -27,7 +37,9 @@ _SYNTAXES = get_args(Syntax)
 class Findings(Facts):
     links: Links
     robots: RobotsDirectives
-    refresh: str | None = None  # what `meta refresh` says
+    refresh: str | None = None  # what `meta refresh` says, or a script amounts to
+    refreshed_by: str = "meta refresh"
+    term_details: tuple[TermDetail, ...] = ()
     notes: list[str] = field(default_factory=list)  # what a limit left out
     statements: list[Statement] = field(default_factory=list)
     statement_room: int = MAX_STATEMENT_TEXT
@@ -51,6 +63,11 @@ class Findings(Facts):
             if key not in self._terms:
                 self.declare(syntax, namespace)
             self._terms[key] = self._terms.get(key, 0) + times
+
+    def count(self, syntax: Syntax, namespace: str, term: str, kind: TermKind, times: int) -> None:
+        """A term that is in no namespace, and so makes no observation."""
+        if len(term) <= MAX_NAME:
+            self._terms[syntax, namespace, kind, term] += times
 
     def relate(self, relation: ResourceRelation, namespace: str | None) -> None:
         if namespace and len(namespace) <= MAX_NAME and len(self._resources) < MAX_DECLARATIONS:
@@ -100,7 +117,7 @@ class Findings(Facts):
 
     def terms(self) -> tuple[Term, ...]:
         if len(self._terms) > MAX_TERMS:
-            self.notes.append(f"only its {MAX_TERMS:,} most frequent terms are kept")
+            self.notes.append(f"all but its {MAX_TERMS:,} most frequent terms are left out")
         return tuple(
             Term(encodable(namespace), syntax, encodable(term), kind, times)
             for (syntax, namespace, kind, term), times in sorted(self._terms.most_common(MAX_TERMS))

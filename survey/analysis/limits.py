@@ -19,6 +19,10 @@ MAX_LINKS = 10_000
 MAX_STATEMENTS = 50_000
 MAX_STATEMENT_TEXT = 16_000_000  # characters in all the statements
 MAX_CONTEXT_KEYS = 1000  # in a JSON-LD context, for its statements to be collected
+MAX_DETAILED = 2000  # elements that give `term_details`, and as many again whose names are new
+MAX_DETAILS = 1000  # rows of `term_details`
+MAX_VALUES = 8  # different values of one attribute, or texts of one element
+MAX_VALUE = 40  # characters in one of those
 MAX_FACT = 500  # characters of a title, generator, error and the like
 
 

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from survey.analysis import signs
 from survey.analysis.document import analyse
 from survey.analysis.findings import Findings
 from survey.analysis.http.body import WrongEncoding, inflate, is_binary
@@ -44,6 +45,10 @@ def read(capture: Capture, *, handle_proxy: str = HANDLE_PROXY, media: bool = Fa
         analysis = _read(capture, Findings(Links(capture.url, handle_proxy, media), robots))
     except OverLimit as error:
         analysis = Analysis("over_limit", str(error))
+    except MemoryError:
+        analysis = Analysis("over_limit", "it takes too much memory")
+    except RecursionError:
+        analysis = Analysis("over_limit", "it is nested too deeply")
     except WrongEncoding as error:
         analysis = Analysis("failed", str(error))
     except Exception as error:  # A fault that one document brings out must not end a month's survey.
@@ -119,17 +124,18 @@ def _document(capture: Capture, findings: Findings) -> Analysis:
     if form == "html" and (challenger := challenger_in_page(source.lowered)):
         return _challenge(challenger)
     for value in _values(capture, "link"):
-        for href, kind in header_links(_as_url_text(value)):
-            findings.links.add(href, kind)
+        for link in header_links(_as_url_text(value)):
+            findings.links.add_typed(*link)
     if form is None or not analyse(source, form, findings):
         detail = "it is neither markup nor RDF" if body else "it is empty"
         return Analysis("not_markup", detail, bytes=len(body) if whole else None)
     if target := redirect_in(findings.refresh, capture.url, findings.links.base):
-        return _redirected(target, "by meta refresh")
+        return _redirected(target, f"by {findings.refreshed_by}")
     for refresh in filter(None, (findings.refresh, _url_header(capture, "refresh"))):
         findings.links.add(refresh_of(refresh)[0], "page")
     if not whole:
         findings.notes.insert(0, _CUTS[cut])
+    findings.platform = findings.platform or signs.in_namespaces(findings) or signs.in_headers(capture)
     return _recorded(source, findings)
 
 
@@ -151,6 +157,7 @@ def _recorded(source: Source, findings: Findings) -> Analysis:
         digest=sha256(source.body).hexdigest(),
         observations=findings.observations(),
         terms=terms,
+        term_details=findings.term_details,
         resources=findings.resources(),
         links=findings.links.found() if findings.robots.follow else (),
         statements=tuple(findings.statements),

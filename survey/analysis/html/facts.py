@@ -2,19 +2,21 @@
 
 import re
 
+from survey.analysis import signs
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
 from survey.analysis.html.parser_guard import as_written
 from survey.analysis.http.directives import ROBOT_NAMES
 from survey.analysis.limits import MAX_NAME
 from survey.analysis.markup.source import Source
+from survey.analysis.platforms import platform_of
 from survey.urls import resolve
 
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 
 
 def read(source: Source, page: Page, findings: Findings) -> None:
-    base = None
+    base, generators = None, []
     for node in page.css("meta,title,base"):
         tag, given = node.tag, node.attributes
         if tag == "meta":
@@ -23,13 +25,15 @@ def read(source: Source, page: Page, findings: Findings) -> None:
             if name in ROBOT_NAMES or name == "x-robots-tag":
                 findings.robots.obey(content)
             elif name == "generator":
-                findings.generator = findings.generator or content
+                generators.append(content)
             elif name == "refresh" and not _is_within(node, "noscript"):  # the page itself is the document
                 findings.refresh = findings.refresh or content
         elif tag == "base":
             base = base or given.get("href")
         elif findings.title is None and not _is_within(node, "svg"):
             findings.title = as_written(node.text())
+    findings.generator = next(filter(None, generators), None)
+    findings.platform = platform_of(generators) or signs.in_page(page, source.url)
     if base and len(base) <= MAX_NAME:
         findings.links.rebase(resolve(source.url, base) or source.url)
 

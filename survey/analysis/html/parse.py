@@ -12,6 +12,7 @@ from survey.analysis.markup import search
 from survey.analysis.markup.source import Source
 
 Node = LexborNode
+Attributes = dict[str, str | None]
 parent_of = attrgetter("parent")
 
 # In HTML these swallow the rest of the page when they are written as empty elements.
@@ -27,6 +28,18 @@ class Page(LexborHTMLParser):
     def matching(self, selectors: str) -> list[Node]:
         """Each element once. `:is()` would do that too, but slowly."""
         return list(dict.fromkeys(self.css(selectors)))
+
+    @cached_property
+    def metas(self) -> list[Attributes]:
+        return [node.attributes for node in self.tags("meta")]
+
+    @cached_property
+    def links(self) -> list[Attributes]:
+        return [node.attributes for node in self.tags("link")]
+
+    @cached_property
+    def scripts(self) -> list[Node]:
+        return self.tags("script")
 
     @cached_property
     def head_hrefs(self) -> set[str]:

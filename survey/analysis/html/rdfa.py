@@ -1,8 +1,10 @@
 """The vocabularies and terms of RDFa, Open Graph included."""
 
 import re
+from itertools import chain
 
 from survey.analysis.findings import Findings
+from survey.analysis.html.conventions import MISTAKEN
 from survey.analysis.html.parse import Node, Page, parent_of
 from survey.analysis.markup.inheritance import inherited
 from survey.analysis.markup.namespaces import is_iri, split_iri
@@ -67,20 +69,26 @@ _NAMING: dict[str, TermKind] = {
 }
 
 
-def read(page: Page, findings: Findings) -> None:
+def read(page: Page, findings: Findings) -> dict[str, str]:
+    """Gives the prefixes that the page declares, in lower case.
+
+    They hold for all of it, since many pages declare them on `head` and use them in `body`.
+    """
     nodes = page.matching('[property],[typeof],[prefix],[vocab],[rel*=":"],[rev*=":"]')
-    if not nodes:
-        return
-    # Prefixes hold for the rest of the page, since many pages declare them on `head` and use them in `body`.
-    bound = INITIAL_CONTEXT | {prefix.lower(): name for prefix, name in findings.bindings().items() if prefix}
+    attributes = [node.attributes for node in nodes]
+    listed = {
+        index: _prefixes_in(given["prefix"]) for index, given in enumerate(attributes) if "prefix" in given
+    }
+    first = chain(*reversed(listed.values()), findings.bindings().items())
+    declared = {prefix.lower(): name for prefix, name in first if prefix and name not in MISTAKEN}
+    bound = INITIAL_CONTEXT | declared
     vocabulary_at = inherited("", _vocabulary_within, parent_of)
     has_vocabulary = False
-    for node in nodes:
-        given = node.attributes
-        for prefix, namespace in _PREFIX.findall(given["prefix"] or "") if "prefix" in given else ():
-            if is_iri(namespace):
+    for index, (node, given) in enumerate(zip(nodes, attributes, strict=True)):
+        for prefix, namespace in listed.get(index, ()):
+            findings.declare("rdfa", namespace, prefix)
+            if namespace not in MISTAKEN:
                 bound[prefix.lower()] = namespace
-                findings.declare("rdfa", namespace, prefix)
         if vocabulary := (given.get("vocab") or "").strip():
             has_vocabulary = True
             findings.declare("rdfa", vocabulary, "")
@@ -95,6 +103,11 @@ def read(page: Page, findings: Findings) -> None:
                     findings.use("rdfa", bound[prefix.lower()], term, kind)
                 elif has_vocabulary and not colon and attribute in ("property", "typeof"):
                     findings.use("rdfa", vocabulary_at(node), name, kind)
+    return declared
+
+
+def _prefixes_in(listed: str | None) -> list[tuple[str, str]]:
+    return [(prefix, namespace) for prefix, namespace in _PREFIX.findall(listed or "") if is_iri(namespace)]
 
 
 def _vocabulary_within(node: Node, outer: str) -> str:

@@ -1,9 +1,10 @@
-"""Namespace declarations and prefixed names on the real start tags of a page that is not well-formed."""
+"""Namespace declarations on the start tags of a page that is not well-formed, and the names they qualify."""
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
@@ -19,26 +20,38 @@ _PREFIXED = re.compile(rb"(?<=[<\s])%s:%s(?=[\s=/>])" % (_NAME, _NAME))
 _NOT_A_LETTER = re.compile("[^a-z]")
 
 
-def declarations(page: Page, mentions: list[Mention]) -> list[tuple[str, str]]:
-    """The (prefix, namespace) pairs that start tags declare. lexbor's lower case is undone."""
+class Declarations(NamedTuple):
+    """Those on start tags."""
+
+    pairs: list[tuple[str, str]]  # (prefix, namespace), with lexbor's lower case undone
+    defaults: list[tuple[Node, str]]  # each element that declares a default namespace
+
+
+def declarations(page: Page, mentions: list[Mention]) -> Declarations:
     spelling = {mention.prefix.lower(): mention.prefix for mention in reversed(mentions)}
     names = [f"xmlns:{prefix}" if prefix else "xmlns" for prefix in spelling]
-    found = {
-        (spelling.get(name[6:], name[6:]), value): None
+    found = [
+        (node, name[6:], value)
         for node in _select(page, [], names)
         for name, value in node.attributes.items()
         if value and _is_declaration(name)
-    }
-    return list(found)
+    ]
+    return Declarations(
+        list({(spelling.get(prefix, prefix), value): None for _, prefix, value in found}),
+        [(node, value) for node, prefix, value in found if not prefix],
+    )
 
 
-def record(source: Source, page: Page, declared: list[tuple[str, str]], findings: Findings) -> None:
+def record(source: Source, page: Page, on_tags: Declarations, findings: Findings) -> None:
+    declared = on_tags.pairs
     findings.root_element = "html"
     if page.root and declared:
         prefix = source.prolog.root.decode(errors="replace").lower().rpartition(":")[0]
         findings.root_namespace = page.root.attributes.get(f"xmlns:{prefix}".rstrip(":")) or None
     for prefix, namespace in declared:
         findings.declare("tag", namespace, prefix)
+    for (namespace, term), times in Counter(_in_default_namespaces(on_tags.defaults)).items():
+        findings.use("tag", namespace, term, "element", times)
     bound = {prefix.lower(): namespace for prefix, namespace in reversed(declared) if prefix}
     if not bound:
         return
@@ -58,6 +71,19 @@ def record(source: Source, page: Page, declared: list[tuple[str, str]], findings
                 findings.links.add(given[name], "page")
     for (namespace, term, kind), times in counts.items():
         findings.use("tag", namespace, term, kind, times)
+
+
+def _in_default_namespaces(defaults: list[tuple[Node, str]]) -> Iterator[tuple[str, str]]:
+    """Broken markup has no reliable scopes, except that a browser knows where SVG and MathML end."""
+    declaring = {node for node, _ in defaults}
+    for root, namespace in defaults:
+        is_foreign, waiting = root.tag in ("svg", "math"), [root]
+        while waiting:
+            node = waiting.pop()
+            if (tag := node.tag) and node.is_element_node and ":" not in tag:
+                yield namespace, tag
+            if is_foreign and tag != "foreignObject":
+                waiting += (child for child in node.iter() if child not in declaring)
 
 
 def _is_declaration(name: str) -> bool:

@@ -13,6 +13,7 @@ _METADATA_TYPE = re.compile(r"[/+]xml$|/(?:x-)?turtle$|/n-triples$|[/+]n3$|/(?:l
 _MEDIA_TYPE = re.compile(
     r"(?:image|audio|video|font)/(?!svg)|text/cs[sv]|.*(?:script\b|pdf|zip|msword|flash)"
 )
+_OWN_FEED = frozenset(("alternate", "feed", "self", "service.feed", "rss", "atom"))
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _METADATA = frozenset(("meta", "metadata", "describedby", "foaf", "resourcemap"))
 _ASSETS = frozenset(("stylesheet", "enclosure", "image_src", "preload", "modulepreload", "manifest"))
@@ -51,12 +52,33 @@ def _kind_of(rel: str, content_type: str) -> LinkKind | None:
         return "page"
     if "iiif.io/api/presentation" in content_type:
         return "manifest"
-    if "feed" in relations or _FEED_TYPE.match(media_type):
-        own = not relations or relations & {"alternate", "feed", "self", "service.feed"}
+    if (
+        "feed" in relations
+        or _FEED_TYPE.match(media_type)
+        or (not media_type and relations & {"rss", "atom"})
+    ):
+        own = not relations or relations & _OWN_FEED
         return "feed" if own else "page"
     if _METADATA_TYPE.search(media_type) or LOM[0] in relations or (relations & _METADATA and not media_type):
         return "metadata"
     return "page" if any(map(_NAVIGATION.fullmatch, relations)) and "json" not in media_type else None
+
+
+def kind_of_anchor(rel: str, content_type: str) -> LinkKind | None:
+    """An anchor is an ordinary link, unless its `type` or `rel` shows a feed or a download."""
+    if "nofollow" in rel.lower():
+        return None
+    if is_media_type(content_type):
+        return "media"
+    is_feed = _FEED_TYPE.match(content_type.partition(";")[0].strip().lower()) or (
+        claims_feed(rel) and _kind_of(rel[:200], content_type[:200]) == "feed"
+    )
+    return "feed" if is_feed else "page"
+
+
+def claims_feed(rel: str) -> bool:
+    """Whether a link to a feed says that it is this document's own."""
+    return not _OWN_FEED.isdisjoint(rel.lower().split())
 
 
 def kind_of_image(href: str) -> LinkKind:
@@ -67,9 +89,9 @@ def is_media_type(content_type: str) -> bool:
     return bool(_MEDIA_TYPE.match(content_type[:100].lower()))
 
 
-def header_links(value: str) -> Iterator[tuple[str, LinkKind]]:
-    """The links in a Link header (RFC 8288 §3), less those that it anchors to another document."""
+def header_links(value: str) -> Iterator[tuple[str, LinkKind, str | None]]:
+    """Each link in a Link header (RFC 8288 §3) and its type, less those anchored to another document."""
     for href, rest in _LINK_VALUE.findall(value):
         given = {name.lower(): quoted or bare for name, quoted, bare in reversed(_PARAMETER.findall(rest))}
         if not given.get("anchor") and (kind := kind_of_link(given.get("rel"), given.get("type"), href)):
-            yield href, kind
+            yield href, kind, given.get("type")

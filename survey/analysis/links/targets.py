@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote
 
+from msgspec.structs import replace
+
 from survey.analysis.limits import MAX_LINKS, MAX_NAME
+from survey.analysis.links.feeds import feed_address
 from survey.records import Link, LinkKind
 from survey.urls import normalise, resolve
 
@@ -24,6 +27,8 @@ _STRENGTH: dict[LinkKind, int] = {
     "metadata": 9,
     "feed": 10,
 }
+ANNOUNCED = ("feed", "metadata", "manifest")
+_MEDIA_TYPE = re.compile(r"\s*+([\w.+-]{1,60}+/[\w.+-]{1,60}+)\s*+(?:;|$)", re.A)
 _ORDINARY = frozenset(("media", "page", "embed", "frame"))
 
 _MEDIA = """
@@ -62,6 +67,7 @@ class Links:
         self.overflowed = False
         self._handle_proxy = handle_proxy if handle_proxy.endswith(("/", "=")) else handle_proxy + "/"
         self._found: dict[str, Link] = {}
+        self._media_types: dict[str, str] = {}  # by target
         self.rebase(base)
 
     def rebase(self, base: str) -> None:
@@ -69,7 +75,16 @@ class Links:
         self._origins: dict[str, str] = {}  # as written, and resolved
 
     def found(self) -> tuple[Link, ...]:
+        for target, media_type in self._media_types.items():
+            if link := self._found.get(target):
+                self._found[target] = replace(link, media_type=media_type)
         return tuple(self._found.values())
+
+    def add_typed(self, href: str | None, kind: LinkKind | None, content_type: str | None) -> None:
+        """A link with a `type`, which is kept so that the crawl can ask for it."""
+        self.add(href, kind)
+        if href and kind in ANNOUNCED and (typed := _MEDIA_TYPE.match(content_type or "")):
+            self._media_types.setdefault(self._resolve(href, kind, self.base) or "", typed[1].lower())
 
     def add(self, href: str | None, kind: LinkKind | None, base: str | None = None) -> None:
         self.add_all([(href, kind)], base)
@@ -119,7 +134,8 @@ class Links:
     def _resolve(self, href: str, kind: LinkKind, base: str) -> str | None:
         if kind == "metadata" and (scheme := _HANDLE.match(href)):
             href = self._handle_proxy + quote(href[scheme.end() :].strip(), safe="/%:@!$&'()*+,;=")
-        return resolve(base, href if href.isascii() else self._encoded(href))
+        href = href if href.isascii() else self._encoded(href)
+        return resolve(base, href) or feed_address(href, base)
 
     def _add_manifests(self, href: str, viewer: str, base: str | None) -> None:
         """A IIIF viewer is told its manifest in the query or in the fragment."""

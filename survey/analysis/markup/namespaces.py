@@ -18,6 +18,9 @@ XSD = tuple(f"http://www.w3.org/{date}/XMLSchema" for date in ("2001", "2000/10"
 XSI = tuple(f"{namespace}-instance" for namespace in XSD)
 XSLT = ("http://www.w3.org/1999/XSL/Transform", "http://www.w3.org/TR/WD-xsl")
 
+# The elements of these kinds have no namespace. As terms, they go by the address of their specification.
+OWN_ELEMENTS = {"rss": "https://www.rssboard.org/rss-specification", "opml": "http://opml.org/spec2.opml"}
+
 _IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:|tag:", re.I)
 
 

@@ -19,6 +19,7 @@ _AFTER_WARNING = re.compile(
     rb"<\?xml\s|<(?:rss|feed|rdf:RDF|urlset|sitemapindex|html)[\s>]|<!(?i:doctype)|<HTML"
 )
 _WARNING_STARTS = (b"br", b"b", b"div", b"font", b"pre", b"p")
+_WARNINGS_REACH = 8192
 
 
 @dataclass(slots=True)
@@ -30,19 +31,23 @@ class Prolog:
     root: bytes = b""  # the name in the first start tag
     root_declares: bool = False
     start: int = 0  # the offset of that tag
+    opening: int = 0  # the offset of the first markup that belongs to the document
 
 
 def prolog_of(text: bytes) -> Prolog:
     prolog = _read(text, 0)
     if prolog.root in _WARNING_STARTS and not (prolog.declared or prolog.doctype or prolog.root_declares):
-        document = _AFTER_WARNING.search(text, prolog.start, prolog.start + 8192)
+        reach = _WARNINGS_REACH * (32 if b" on line " in text[:_WARNINGS_REACH] else 1)  # PHP's words
+        document = _AFTER_WARNING.search(text, prolog.start, prolog.start + reach)
         return _read(text, document.start()) if document else prolog
     return prolog
 
 
 def _read(text: bytes, start: int) -> Prolog:
     prolog = Prolog()
-    for part in _PART.finditer(text, start):
+    for count, part in enumerate(_PART.finditer(text, start)):
+        if count == 0:
+            prolog.opening = part.start()
         if part["root"]:
             prolog.root, prolog.start = part["root"], part.start()
             prolog.root_declares = b"xmlns" in part["attributes"]

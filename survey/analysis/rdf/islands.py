@@ -21,12 +21,12 @@ _START = re.compile(rb"<((?:[\w.-]{1,40}+:)?RDF)[\s>]")
 
 
 def read_scripts(source: Source, page: Page, findings: Findings) -> None:
-    for script in page.css('script:is([type*="ld+json" i],[type="text/turtle" i])'):
-        text = as_written(script.text())
-        if "json" in (script.attrs["type"] or "").lower():
-            jsonld.read_script(source, text, findings)
-        else:
-            collect(source, text.encode(), "text/turtle", findings)
+    for script in page.scripts:
+        media_type = (script.attrs.get("type") or "").lower()
+        if "ld+json" in media_type:
+            jsonld.read_script(source, as_written(script.text()), findings)
+        elif media_type == "text/turtle":
+            collect(source, as_written(script.text()).encode(), "text/turtle", findings)
 
 
 def _has_island(text: bytes) -> bool:

@@ -7,9 +7,10 @@ from itertools import islice
 from lxml import etree
 
 from survey.analysis.findings import Findings
-from survey.analysis.limits import MAX_FACT
+from survey.analysis.limits import MAX_FACT, fact
 from survey.analysis.markup.namespaces import RDF, RELAX_NG, RSS_1, SCHEMATRON, XSD, XSLT
 from survey.analysis.markup.source import Source
+from survey.analysis.platforms import clean_name
 from survey.analysis.xml.parse import Element, Tree, name_of
 
 _KINDS_BY_NAMESPACE = {
@@ -58,6 +59,7 @@ def read(source: Source, tree: Tree, findings: Findings) -> None:
     findings.kind = kind = _kind(tree)
     findings.title = _plain_text(_own(tree, _TITLE_NAMES.get(kind, ("title",))))
     findings.generator = _generator(source, tree)
+    findings.platform = clean_name(fact(findings.generator))
 
 
 def text_of(element: Element | None) -> str | None:

@@ -109,7 +109,10 @@ def _permalink(element: Element) -> Found:
 
 
 def _outline(element: Element) -> Found:
-    return ((element.get(name), "page") for name in ("xmlUrl", "htmlUrl", "url"))
+    """Programs that write subscription lists differ over the letter case."""
+    return (
+        (value, "page") for name, value in element.items() if name.lower() in ("xmlurl", "htmlurl", "url")
+    )
 
 
 def _attachment(element: Element) -> Found:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 from typing import Literal, TypeAlias, cast
 
 from lxml import etree
-from w3lib.encoding import read_bom, resolve_encoding
+from w3lib.encoding import html_to_unicode, read_bom, resolve_encoding
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import (
@@ -23,10 +23,10 @@ from survey.analysis.limits import (
 from survey.analysis.markup import search
 from survey.analysis.markup.namespaces import XML, split_name
 from survey.analysis.markup.source import Source
+from survey.analysis.xml.flaws import Error, Flaw, flaw_in
 from survey.records import Syntax, TermKind
 
 Element: TypeAlias = etree._Element
-_Error: TypeAlias = etree._LogEntry
 
 # libxml2 reports these as errors, but none of them is a well-formedness constraint.
 _HARMLESS = ("WAR_NS_URI", "WAR_UNDECLARED_ENTITY", "ERR_INVALID_URI", "ERR_URI_FRAGMENT", "DTD_")
@@ -89,36 +89,49 @@ def parent_of(element: Element) -> Element | None:
     return element.getparent()
 
 
-def parse_xml(source: Source) -> tuple[Tree | None, str | None]:
+def parse_xml(source: Source) -> tuple[Tree | None, Flaw | None]:
     """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
     if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
         starts = search.count(source.utf8, b"<") - search.count(source.utf8, b"</")
         require_within(MAX_XML_ELEMENTS, starts, "elements")
-    data, (charset, label) = source.body, _labels(source)
-    # What is left of a cut document is not judged, so its text will do. So will that of an encoding
-    # that libxml2 lacks, provided that decoding had nothing to repair.
-    if not source.whole or (not _is_known(label) and "\ufffd".encode() not in source.utf8):
-        data, charset = source.utf8, "utf-8"
-    elif not _is_known(charset):
-        return None, f"line 1: Invalid bytes in character encoding {charset}"
+    label = _label(source)
+    data, charset = _to_judge(source, label)
     # The spaces between a sitemap's elements would take a third of its memory.
     tree, error = parse(data, charset, whole=source.whole, spaces=source.prolog.root != b"urlset")
     if (tree or (error and error.type_name == _UNBOUND)) and search.contains(source.utf8, b"<!ENTITY"):
         tree = _with_entities(data, charset) or tree
     if tree is None:
-        return None, _describe(error, source, label)
+        return None, flaw_in(source, error, label)
     # libxml2 reports only a hundred errors, and harmless ones may have used them up.
-    unbound = [name for name in chain(tree.elements, tree.attributes) if ":" in name and name[0] != "{"]
-    return (None, f"the prefix of {unbound[0]} is not declared") if unbound else (tree, None)
+    for name in chain(tree.elements, tree.attributes):
+        if ":" in name and name[0] != "{":
+            return None, Flaw("undeclared prefix", f"the prefix of {name} is not declared")
+    return tree, None
 
 
-def _labels(source: Source) -> tuple[str | None, str | None]:
-    """The header's name for the encoding, unless a byte-order mark outranks it; else the declaration's."""
+def _label(source: Source) -> str | None:
+    """The header's name for the encoding, else the declaration's. A byte-order mark outranks both."""
+    if read_bom(source.body)[1]:
+        return None
     in_header, declared = _CHARSET.search(source.content_type or ""), _DECLARED_ENCODING.match(source.body)
-    if in_header and resolve_encoding(in_header[1]) and not read_bom(source.body)[1]:
-        return in_header[1], in_header[1]
-    label = declared[1].decode() if declared else None
-    return None, label if label and resolve_encoding(label) else None
+    labels = (in_header and in_header[1], declared and declared[1].decode())
+    return next((label for label in labels if label and resolve_encoding(label)), None)
+
+
+def _to_judge(source: Source, label: str | None) -> tuple[bytes, str | None]:
+    """The bytes for libxml2, and their encoding unless it is to find that out.
+
+    Its converters lack characters that browsers read, and blame the wrong line for those that nothing reads.
+    """
+    if not source.whole:  # what is left of it is not judged, so its text will do
+        return source.utf8, "utf-8"
+    codec = label and resolve_encoding(label)
+    if codec in (None, "utf-8"):
+        return source.body, codec
+    text = source.utf8
+    if codec != source.encoding:
+        text = html_to_unicode(f"text/xml; charset={label}", source.body)[1].encode()
+    return text.replace("\ufffd".encode(), b"\xff", 1), "utf-8"  # invalid again, at the same place
 
 
 def parse(
@@ -129,7 +142,7 @@ def parse(
     spaces: bool = True,
     overlook: tuple[str, ...] = (),
     entities: Literal["internal", False] = False,
-) -> tuple[Tree | None, _Error | None]:
+) -> tuple[Tree | None, Error | None]:
     """Stops soon after the first error whose name starts with nothing in `overlook`.
 
     No setting here lets libxml2 open a file or a URL.
@@ -159,7 +172,7 @@ def parse(
 
 def _feed(
     parser: etree.XMLPullParser, data: bytes, declarations: set[tuple[str, str]], overlook: tuple[str, ...]
-) -> _Error | None:
+) -> Error | None:
     """In growing pieces, up to the first error, noting the declarations on the way."""
     fed = 0
     while fed < len(data):
@@ -175,20 +188,7 @@ def _feed(
     return None
 
 
-def _describe(error: _Error | None, source: Source, label: str | None) -> str:
-    if error is None:
-        return "line 1: Document is empty"
-    if (label or "").lower().startswith("utf-16") and not source.encoding.startswith("utf-16"):
-        return f"line 1: it is declared to be {label}, but its bytes are not"
-    line = error.line
-    if error.domain_name == "IO" and label:  # libxml2 converts ahead of the line that it has reached
-        with suppress(LookupError):
-            line = source.body.decode(label, "replace").partition("\ufffd")[0].count("\n") + 1
-    bare_ampersand = "EntityRef: " in error.message
-    return f"line {line}: {'a bare & that should be &amp;' if bare_ampersand else error.message}"
-
-
-def _first_error(parser: etree.XMLPullParser, overlook: tuple[str, ...]) -> _Error | None:
+def _first_error(parser: etree.XMLPullParser, overlook: tuple[str, ...]) -> Error | None:
     for error in parser.feed_error_log:
         if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NAME_TOO_LONG"):
             if "Excessive depth" in error.message:
@@ -210,12 +210,3 @@ def _with_entities(data: bytes, charset: str | None) -> Tree | None:
     """
     tree, _ = parse(data, charset, overlook=(_UNBOUND,), entities="internal")
     return parse(etree.tostring(tree.root))[0] if tree else None
-
-
-@lru_cache(maxsize=256)
-def _is_known(encoding: str | None) -> bool:
-    try:
-        etree.XMLParser(encoding=encoding)
-    except LookupError:
-        return False
-    return True

@@ -4,6 +4,7 @@ from xml.parsers import expat
 from lxml import etree
 
 from survey.analysis.http.files import capture_of
+from survey.analysis.markup.namespaces import OWN_ELEMENTS
 from survey.analysis.response import read
 
 
@@ -29,7 +30,7 @@ def test_real_xml_reads_as_expat_reads_it(corpus):
         result = read(capture_of(path))
         counted = Counter()
         for term in result.terms:
-            if term.syntax == "xml":
+            if term.syntax == "xml" and term.namespace not in OWN_ELEMENTS.values():
                 counted[f"{term.namespace}|{term.term}"] += term.occurrences
         assert (counted if result.well_formed else None) == names_by_expat(path), path
 

@@ -12,8 +12,8 @@ def script(data):
     return page(f'<script type="application/ld+json">{text}</script>')
 
 
-def test_open_graph_needs_no_declaration_and_twitter_cards_name_no_vocabulary():
-    result = page('<meta property="og:image:width"><meta property="twitter:card"><meta name="og:url">')
+def test_open_graph_needs_no_declaration():
+    result = page('<meta property="og:image:width"><meta property="unknown:card">')
     assert observed(result) == {("http://ogp.me/ns#", "rdfa", "uses")}
     assert terms(result) == {("http://ogp.me/ns#", "image:width", "property"): 1}
     assert result.well_formed is None

@@ -14,7 +14,7 @@ OAI = '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">{}</OAI-PMH>'
     ("markup", "kind"),
     [
         ('<a href="/x">', "page"),
-        ('<a href="/x" rel=alternate type="application/rss+xml">', "page"),
+        ('<a href="/x" rel=alternate type="application/rss+xml">', "feed"),
         ('<a href="/x" rel="ugc NoFollow">', None),
         ('<a href="/x" type="application/pdf">', None),
         ('<map><area href="/x">', "page"),
@@ -159,3 +159,62 @@ def test_an_oai_endpoint_leads_to_one_page_of_each_format():
         f"/o?page=oai&verb=ListRecords&metadataPrefix={prefix}": "oai" for prefix in "ab"
     }
     assert following("<resumptionToken>2</resumptionToken>", "&verb=ListRecords&metadataPrefix=a") == formats
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<a rel="alternate" type="application/atom+xml" href="/latest/">',
+        '<a type="application/rss+xml" href="/latest/">',
+        '<a rel="noopener" type="Application/RSS+XML; charset=utf-8" href="/latest/">',
+        '<area rel="feed" href="/latest/">',
+        '<a href="feed://example.org/latest/">',
+        '<a rel="noopener" href=" FEED:http://example.org/latest/">',
+        '<a href="feed://http//example.org/latest/">',
+        '<a href="itpc://example.org/latest/">',
+        '<a href="pcast:example.org/latest/">',
+        '<link rel="alternate" type="application/rss+xml" href="feed://example.org/latest/">',
+        '<link rel="rss" href="/latest/">',
+        '<a href="https://feedly.com/i/subscription/feed/http%3A%2F%2Fexample.org%2Flatest%2F">',
+        '<a href="https://subscribeonandroid.com/example.org/latest/">',
+    ],
+)
+def test_a_feed_is_announced_however_its_address_is_written(markup):
+    assert links(page(markup))["/latest/"] == "feed"
+
+
+def test_the_feed_scheme_is_as_secure_as_the_page_of_the_same_host():
+    result = page('<a href="feed://example.org/a"></a><a href="feed://b.org/b">', url="https://example.org/")
+    assert links(result) == {"https://example.org/a": "feed", "http://b.org/b": "feed"}
+
+
+def test_a_list_of_other_peoples_feeds_announces_none_of_them():
+    result = page(
+        '<a href="feed://a.org/rss"></a><a type="application/rss+xml" href="http://b.org/rss"></a>'
+        '<a href="feed://example.org/rss"></a><a rel="alternate" hreflang="fr" href="/fr/"></a>'
+    )
+    assert links(result) == {
+        "http://a.org/rss": "page",
+        "http://b.org/rss": "page",
+        "/rss": "feed",
+        "/fr/": "page",
+    }
+
+
+def test_a_subscription_list_may_use_the_feed_scheme_and_any_letter_case():
+    result = analysed('<opml><body><outline xmlurl="feed://example.org/rss"/></body></opml>')
+    assert links(result) == {"/rss": "page"}
+
+
+def test_an_announced_link_keeps_its_type():
+    result = page(
+        '<a href="/id"></a><link rel="alternate" type="Application/RDF+XML; q=1" href="/id">'
+        '<link rel="next" type="text/html" href="/2"><link rel="alternate" type="a\nb+xml" href="/odd">',
+        link='</t>; rel=describedby; type="text/turtle"',
+    )
+    assert {link.target[18:]: link.media_type for link in result.links} == {
+        "/id": "application/rdf+xml",
+        "/t": "text/turtle",
+        "/2": None,
+        "/odd": None,
+    }

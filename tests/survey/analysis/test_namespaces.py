@@ -13,7 +13,11 @@ def test_a_rddl_page_uses_four_namespaces_and_quotes_three_once_it_is_broken():
     whole, broken = analysed(RDDL, "text/html"), analysed(RDDL.replace("</p>", ""), "text/html")
     assert observed(whole) == {(XHTML, "xml", "usesAsRoot"), *((n, "xml", "uses") for n in [*others, XML])}
     assert observed(broken) == {(name, "tag", "quotes") for name in [XHTML, *others]}
-    assert terms(broken) == {(others[0], "resource", "element"): 1, (others[1], "href", "attribute"): 1}
+    assert terms(broken) == {
+        (XHTML, "html", "element"): 1,
+        (others[0], "resource", "element"): 1,
+        (others[1], "href", "attribute"): 1,
+    }
     assert whole.resources == broken.resources != ()
     assert links(whole) == links(broken) == {"/a/n.xsd": "page"}
 
@@ -122,7 +126,21 @@ def test_a_declaration_on_an_html_tag_is_found_however_it_is_written(markup):
 
 def test_xlink_within_inline_svg_is_a_term():
     result = page('<svg xmlns="urn:s" xmlns:xlink="urn:x"><use xlink:href="#a"/></svg><br>')
-    assert terms(result) == {("urn:x", "href", "attribute"): 1}
+    assert terms(result)["urn:x", "href", "attribute"] == 1
+
+
+def test_a_default_namespace_in_tag_soup_qualifies_its_element_and_all_of_an_inline_picture():
+    result = page(
+        f'<html xmlns="{XHTML}"><br><svg xmlns="urn:s"><g><linearGradient/><path/>text<path/><!-- c --></g>'
+        '<svg xmlns="urn:s"><a xmlns="urn:a"/></svg><foreignObject><p></p></foreignObject></svg>'
+        '<svg><circle/></svg><o:p xmlns="urn:idle">'
+    )
+    assert {(namespace, term): times for (namespace, term, _), times in terms(result).items()} == {
+        (XHTML, "html"): 1,
+        ("urn:a", "a"): 1,
+        **{("urn:s", term): 1 for term in ("g", "linearGradient", "foreignObject")},
+        **{("urn:s", term): 2 for term in ("svg", "path")},
+    }
 
 
 def test_many_prefixes_and_one_bound_twice_keep_their_terms_apart():

@@ -1,6 +1,7 @@
 import pytest
 
 from survey.analysis.platforms import clean_name
+from tests.support.analyses import analysed, page
 
 
 @pytest.mark.parametrize(
@@ -26,3 +27,29 @@ from survey.analysis.platforms import clean_name
 )
 def test_a_generator_loses_its_version_and_slogan(generator, name):
     assert clean_name(generator) == name
+
+
+@pytest.mark.parametrize(
+    ("markup", "platform"),
+    [
+        ('<meta name=generator content="Hugo 0.1"><script src="/wp-content/a.js"></script>', "Hugo"),
+        (
+            '<meta name=generator content="A theme 1.0"><meta name=generator content="WordPress 6">',
+            "WordPress",
+        ),
+        ('<link rel=stylesheet href="/wp-content/themes/a/style.css">', "WordPress"),
+        ('<meta name=generator content="..."><script src="/WP-includes/a.js"></script>', "WordPress"),
+        ('<script src="/sites/all/a.js"></script>', "Drupal"),
+        ('<img src="/wp-content/uploads/a.png">', "WordPress"),
+        ('<img src="http://b.org/wp-content/a.png"><a href="/wp-content/a.pdf">/wp-content/</a>', None),
+    ],
+)
+def test_a_page_shows_its_platform_by_its_generator_or_else_by_what_it_loads(markup, platform):
+    assert page(markup).platform == platform
+
+
+def test_a_header_or_a_namespace_is_a_sign_too():
+    assert page("<p>", x_generator="Drupal 10").platform == "Drupal"
+    assert page("<p>", link='<http://example.org/wp-json/>; rel="https://api.w.org/"').platform == "WordPress"
+    assert analysed('<rss><site xmlns="com-wordpress:feed-additions:1"/></rss>').platform == "WordPress"
+    assert analysed("<rss><generator>Castopod 1.2</generator></rss>").platform == "Castopod"

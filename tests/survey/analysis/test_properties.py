@@ -4,6 +4,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from survey.analysis.markup.namespaces import OWN_ELEMENTS
 from tests.support.analyses import analysed, observed, terms
 
 NAMESPACES = ["urn:a", "http://b.org/é#", "http://c.org/?x=1&y=2"]
@@ -80,4 +81,5 @@ def test_no_mutation_raises_or_gives_text_that_cannot_be_stored(sample, random, 
     msgspec.json.encode(result)
     as_xml = [row.namespace for row in result.observations if row.syntax in ("xml", "tag", "text")]
     assert len(as_xml) == len(set(as_xml))
-    assert {(row.namespace, row.syntax) for row in result.terms} <= {row[:2] for row in observed(result)}
+    namespaced = [row for row in result.terms if row.namespace not in OWN_ELEMENTS.values()]
+    assert {(row.namespace, row.syntax) for row in namespaced} <= {row[:2] for row in observed(result)}

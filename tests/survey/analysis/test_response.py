@@ -200,7 +200,7 @@ def test_a_cut_document_is_analysed_and_never_called_ill_formed(length):
     result = analysed(FEED[:length], cut="time")
     assert (result.outcome, result.well_formed, result.xml_error) == ("truncated", None, None)
     assert observed(result) == {("urn:i", "tag", "quotes")}
-    assert terms(result) == {("urn:i", "a", "element"): 1}
+    assert terms(result)["urn:i", "a", "element"] == 1
     assert set(links(result)) <= {"/1"}
 
 
