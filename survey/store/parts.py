@@ -10,6 +10,7 @@ from typing import Self
 
 import msgspec
 
+from survey.errors import SurveyError
 from survey.records import Capture, Document, Place
 from survey.store.archive import document_record, info_record, response_record
 
@@ -109,7 +110,12 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def documents_in(path: Path) -> Iterator[tuple[int, Document]]:
     """A part's documents, each with its offset."""
-    return ((offset, _decode_document(line)) for offset, line in _lines(path) if line.startswith(_DOCUMENT))
+    try:
+        for offset, line in _lines(path):
+            if line.startswith(_DOCUMENT):
+                yield offset, _decode_document(line)
+    except ValueError as error:
+        raise SurveyError(f"{path} is damaged ({error}): start the run again with --replace.") from error
 
 
 def notes_in(path: Path) -> Iterator[bytes]:

@@ -1,27 +1,29 @@
 """Sealing: a run's parts become its snapshot."""
 
-import glob
-import shutil
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+import duckdb
 import msgspec
-from msgspec import inspect
 
 from survey.analysis import METHOD_VERSION
 from survey.errors import SurveyError
-from survey.records import Document, Run, Site
-from survey.store.database import WRITE_ERRORS, Database, bounded, connect, literal, script, writing
-from survey.store.folder import DataFolder, replacing, run_date
+from survey.processes import cores
+from survey.records import Run, Site
+from survey.store.building import build_database
+from survey.store.database import Database, connect, literal, writing
+from survey.store.filling import fill
+from survey.store.folder import DataFolder, run_date
+from survey.store.judging import judge
+from survey.store.loading import load
 from survey.store.schema import SNAPSHOT
 from survey.store.snapshots import FORMAT_VERSION
-from survey.urls import domain_of, host_in
 
 Statuses = dict[str, tuple[str, str | None]]  # each site's status and detail
 
-_USUAL_LINE_LIMIT = 16 * 2**20
-_SCALARS = {inspect.IntType: "BIGINT", inspect.BoolType: "BOOLEAN", inspect.DateTimeType: "TIMESTAMP"}
+_MEMORY = "700MB"  # DuckDB spills the rest to disk
+_MOST_THREADS = 2  # each needs a share of that
 
 
 def seal(
@@ -36,45 +38,30 @@ def seal(
     A part is JSON Lines; lines that are not a `Document` of one of `sites` are passed over.
     `verdict` is given each site's status, and raises to keep the run from being sealed.
     """
-    scratch = folder.scratch(run.run)
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(parents=True)
+
+    def write(draft: Path, scratch: Path) -> None:
+        threads, spill = str(min(cores(), _MOST_THREADS)), str(scratch / "spill")
+        with (
+            connect(memory_limit=_MEMORY, threads=threads, temp_directory=spill) as db,
+            writing(db, draft, "snapshot"),
+        ):
+            db.execute(SNAPSHOT.creation_script())
+            load(db, sites, parts, scratch)
+            judge(db, run.run)
+            if verdict:
+                verdict(dict(db.execute("SELECT site, (status, detail) FROM sites").fetchall()))
+            fill(db, run.run, parts, scratch)
+            _describe(db, run)
+        draft.chmod(draft.stat().st_mode & 0o444)
+
     try:
-        with replacing(folder.snapshot(run.run), durable=True) as draft:
-            with connect(**bounded(scratch / "spill")) as db, writing(db, draft, "snapshot"):
-                _fill(db, run, _write_sites(sites, scratch), parts)
-                if verdict:
-                    verdict(dict(db.execute("SELECT site, (status, detail) FROM sites").fetchall()))
-            draft.chmod(draft.stat().st_mode & 0o444)
-    except WRITE_ERRORS as error:
+        build_database(folder.snapshot(run.run), write, durable=True)
+    except duckdb.Error as error:
         raise SurveyError(f"Sealing failed: {error}\nNothing is lost: run the same command again.") from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
     return folder.snapshot(run.run)
 
 
-def _write_sites(sites: Sequence[Site], scratch: Path) -> Path:
-    rows = [{**msgspec.structs.asdict(site), "domain": domain_of(host_in(site.site))} for site in sites]
-    path = scratch / "sites.jsonl"
-    path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
-    return path
-
-
-def _fill(db: Database, run: Run, sites: Path, parts: Sequence[Path]) -> None:
-    db.execute(SNAPSHOT.creation_script())
-    values = {
-        "run": literal(run.run),
-        "sites": _exactly(sites),
-        # DuckDB wants at least one file; no line of this one is a document.
-        "parts": f"[{', '.join(map(_exactly, parts or [sites]))}]",
-        "line_limit": max([_USUAL_LINE_LIMIT, *map(_longest_line, parts)]),
-        "document": ", ".join(
-            f'"{name}": {literal(kind)}' for name, kind in _fields(inspect.type_info(Document))
-        ),
-        "columns": [name for name, _, _ in SNAPSHOT.columns["documents"]],
-    }
-    for step in ("load.sql", "judge.sql", "fill.sql"):
-        db.execute(script(__package__, step, **values))
+def _describe(db: Database, run: Run) -> None:
     row = (
         run.run,
         run_date(run.run),
@@ -89,29 +76,3 @@ def _fill(db: Database, run: Run, sites: Path, parts: Sequence[Path]) -> None:
     )
     cells = ("NULL" if value is None else literal(str(value)) for value in row)
     db.execute(f"INSERT INTO runs VALUES ({', '.join(cells)})")
-
-
-def _fields(record: inspect.Type) -> list[tuple[str, str]]:
-    """A record's fields as JSON names them, with their types in DuckDB."""
-    assert isinstance(record, inspect.StructType)
-    return [(field.encode_name, _type_of(field.type)) for field in record.fields]
-
-
-def _type_of(kind: inspect.Type) -> str:
-    match kind:
-        case inspect.UnionType():
-            return _type_of(kind.types[0])
-        case inspect.VarTupleType():
-            return f"{_type_of(kind.item_type)}[]"
-        case inspect.StructType():
-            return "STRUCT({})".format(", ".join(f'"{name}" {each}' for name, each in _fields(kind)))
-    return _SCALARS.get(type(kind), "VARCHAR")
-
-
-def _exactly(path: Path) -> str:
-    return literal(glob.escape(str(path)))  # DuckDB reads a file name as a pattern
-
-
-def _longest_line(part: Path) -> int:
-    with part.open("rb", buffering=2**20) as lines:
-        return max(map(len, lines), default=0)

@@ -1,4 +1,4 @@
-"""Checking an archive of format 1, whose manifest lists no files, against its own records and its snapshot."""
+"""Checking an archive of format 1, whose manifest lists no files, against its records and its snapshot."""
 
 import re
 import zlib

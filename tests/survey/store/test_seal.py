@@ -81,10 +81,11 @@ def test_only_a_sites_last_round_counts(folder):
     assert rows(snapshot, "SELECT outcome FROM documents") == [("analysed",)]
 
 
-def test_a_very_long_line_and_a_nul_are_stored(folder):
-    statement = Statement("urn:s", "urn:p", "\0" + "x" * 40_000_000, "literal")
-    snapshot = seal_analyses(folder, "2027-01", {"http://a/": having(statements=(statement,))})
-    assert rows(snapshot, "SELECT length(object) FROM statements") == [(40_000_001,)]
+def test_a_long_statement_with_a_nul_is_stored_and_a_huge_one_left_out(folder):
+    statements = [Statement("urn:s", "urn:p", "\0" + "x" * size, "literal") for size in (20_000_000, 200_000)]
+    snapshot = seal_analyses(folder, "2027-01", {"http://a/": having(statements=statements)})
+    assert rows(snapshot, "SELECT length(object) FROM statements") == [(200_001,)]
+    assert "statements are left out" in rows(snapshot, "SELECT detail FROM documents")[0][0]
 
 
 def test_a_damaged_snapshot_is_named(folder):

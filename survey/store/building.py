@@ -1,0 +1,61 @@
+"""Building a DuckDB file: on a local disk, as DuckDB asks, and then moved into its place whole."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+import duckdb
+
+from survey.errors import SurveyError
+from survey.store.folder import replacing
+
+Fill = Callable[[Path, Path], None]  # is given the file to write, and an empty folder for anything else
+
+_LOCAL = {"apfs", "bcachefs", "btrfs", "exfat", "ext2", "ext3", "ext4", "f2fs", "hfs", "overlay", "tmpfs"}
+_LOCAL |= {"ufs", "vfat", "xfs", "zfs"}
+
+
+def build_database(path: Path, fill: Fill, *, durable: bool = False) -> None:
+    """The caller is the only writer of `path`. `fill` is called again if the temporary folder fails it."""
+    with replacing(path, durable=durable) as draft:
+        if is_local(path.parent) or not _built_elsewhere(draft, fill):
+            with _emptied(path.with_name(f".scratch-{path.stem}")) as scratch:
+                fill(draft, scratch)
+
+
+def is_local(folder: Path) -> bool:
+    """Whether the file system that holds it is known to be on this machine."""
+    import psutil
+
+    folder = folder.resolve()
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    return next((kinds[each] for each in (folder, *folder.parents) if each in kinds), None) in _LOCAL
+
+
+def _built_elsewhere(draft: Path, fill: Fill) -> bool:
+    prefix = f"nssurvey-{sha256(bytes(draft.resolve())).hexdigest()[:16]}-"
+    try:
+        for killed in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+            shutil.rmtree(killed, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=prefix) as local, _emptied(Path(local, "scratch")) as scratch:
+            fill(built := Path(local, "draft.duckdb"), scratch)
+            shutil.copy(built, draft)
+    except (OSError, duckdb.Error, SurveyError) as error:  # such as a temporary folder that is too small
+        if isinstance(error, SurveyError) and not isinstance(error.__cause__, OSError | duckdb.Error):
+            raise
+        draft.unlink(missing_ok=True)
+        return False
+    return True
+
+
+@contextmanager
+def _emptied(folder: Path) -> Iterator[Path]:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
