@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flows.follow_up.receivers import Receivers
 from flows.run.options import Options
-from flows.status.records import Attempt
+from flows.status.records import Attempt, lacks_ending
 from survey.errors import SurveyError
 
 
@@ -12,7 +12,8 @@ def warn(attempt: Attempt, options: Options, cause: str) -> None:
     """A receiver that could not be reached, perhaps for the same cause, is told after the next failure."""
     from reports.status import without_paths
 
-    title = _title(options, f"run {attempt.run} failed")
+    sealed = lacks_ending(options.folder, attempt.run)
+    title = _title(options, f"run {attempt.run} {'is sealed, but its report failed' if sealed else 'failed'}")
     body = f"{without_paths(cause)}\n\nFurther failures of this run send no message: see `nssurvey status`."
     attempt.warned += Receivers(options.notify).send(title, body, failure=True, but=attempt.warned)
     attempt.save(options.folder)

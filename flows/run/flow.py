@@ -9,7 +9,6 @@ from flows.engine.children import importing
 from flows.engine.workers import local_workers
 from flows.terminal.output import notify
 from reports.pages.masthead import UNNAMED, Masthead
-from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import owe_report, runs_that_are
@@ -74,7 +73,7 @@ def _close_earlier_runs(folder: DataFolder, run: str) -> None:
     for earlier in (Work(folder, name) for name in runs_that_are(folder, "unfinished") if name < run):
         try:
             finish(earlier, crawl(earlier, 1, one_by_one, closing=True), accept_incomplete=True)
-        except SurveyError as error:  # the month that is due comes first
-            notify(f"The unfinished run {earlier.name} could not be sealed: {error}")
+        except Exception as error:  # whatever it is, the month that is due comes first
+            notify(f"The unfinished run {earlier.name} is kept in {earlier.path}, but could not be sealed: {error}")
         else:
             notify(f"Run {earlier.name} was unfinished: what it had measured is now sealed.")

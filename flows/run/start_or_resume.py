@@ -26,7 +26,10 @@ def default_run(folder: DataFolder, now: datetime) -> str:
     """This month; or last month, if its run began just before the month turned and is unfinished."""
     month, just_before = f"{now:%Y-%m}", f"{now - _GRACE:%Y-%m}"
     if just_before != month and state_of(folder, just_before) == "unfinished":
-        started = Work(folder, just_before).run().started_at
+        try:
+            started = Work(folder, just_before).run().started_at
+        except SurveyError:  # which is told when this month's run tries to seal it
+            return month
         if f"{started:%Y-%m}" == just_before and now - started < _GRACE:
             notify(f"{just_before} is unfinished, so it comes first. For {month}, run this again afterwards.")
             return just_before

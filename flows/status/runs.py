@@ -55,7 +55,7 @@ def attempt_summary(folder: DataFolder, attempt: Attempt) -> str:
     if attempt.outcome == "failed":
         retry_at = retry_time(folder)
         plan = f", and will be tried again at {retry_at:%F %T} UTC" if retry_at else ""
-        return f"Run {run} failed at {when}{plan}: {attempt.cause}"
+        return f"Run {run} {'is sealed, but ' * sealed}failed at {when}{plan}: {attempt.cause}"
     ending = "was cancelled" if attempt.outcome == "cancelled" else "was interrupted"
     return f"Run {run} {ending}{' after it was sealed' * sealed}. `nssurvey run {run}` goes on from there."
 
