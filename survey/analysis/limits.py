@@ -3,13 +3,11 @@
 MAX_BYTES = 64 * 1024 * 1024  # of a body, before and after it is inflated
 
 # Past these a document is refused.
-MAX_DEPTH = 2048  # nested elements: libxml2's own limit
+MAX_DEPTH = 2048  # nested XML elements: libxml2's own limit
 MAX_JSON_DEPTH = 200
 MAX_XML_ELEMENTS = 4_000_000
 MAX_HTML_ELEMENTS = 1_000_000
-MAX_ATTRIBUTES = 2000  # on one HTML element
 MAX_DECLARATIONS = 10_000  # different ones
-MAX_QUOTED_TRIPLES = 1000
 MAX_NAME = 2048  # characters of a namespace name; a longer term, prefix or URL is left out
 
 # Past these the rest is left out.
@@ -18,7 +16,6 @@ MAX_PREFIXES = 100  # of one namespace
 MAX_LINKS = 10_000
 MAX_STATEMENTS = 50_000
 MAX_STATEMENT_TEXT = 16_000_000  # characters in all the statements
-MAX_CONTEXT_KEYS = 1000  # in a JSON-LD context, for its statements to be collected
 MAX_DETAILED = 2000  # elements that give `term_details`, and as many again whose names are new
 MAX_DETAILS = 1000  # rows of `term_details`
 MAX_VALUES = 8  # different values of one attribute, or texts of one element
@@ -33,6 +30,11 @@ class OverLimit(Exception):
 def require_within(limit: int, count: int, what: str) -> None:
     if count > limit:
         raise OverLimit(f"it has over {limit:,} {what}")
+
+
+def require_few_elements(markup: bytes, limit: int) -> None:
+    if len(markup) > 3 * limit:
+        require_within(limit, markup.count(b"<") - markup.count(b"</"), "elements")
 
 
 def fact(text: str | None) -> str | None:

@@ -5,7 +5,6 @@ import re
 from survey.analysis import signs
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page
-from survey.analysis.html.parser_guard import as_written
 from survey.analysis.http.directives import ROBOT_NAMES
 from survey.analysis.limits import MAX_NAME
 from survey.analysis.markup.source import Source
@@ -31,7 +30,7 @@ def read(source: Source, page: Page, findings: Findings) -> None:
         elif tag == "base":
             base = base or given.get("href")
         elif findings.title is None and not _is_within(node, "svg"):
-            findings.title = as_written(node.text())
+            findings.title = node.text()
     findings.generator = next(filter(None, generators), None)
     findings.platform = platform_of(generators) or signs.in_page(page, source.url)
     if base and len(base) <= MAX_NAME:

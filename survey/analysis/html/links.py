@@ -2,7 +2,6 @@
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Node, Page, parent_of
-from survey.analysis.html.parser_guard import SAFE_ANCHOR
 from survey.analysis.links.feeds import feed_address
 from survey.analysis.links.relations import (
     LOM,
@@ -33,7 +32,7 @@ def read(source: Source, page: Page, findings: Findings) -> None:
     for node in page.css(_LINKING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
         given, tag = node.attributes, node.tag
         href = given.get("href")
-        is_anchor = tag == "a" or tag == "area" or SAFE_ANCHOR in given
+        is_anchor = tag == "a" or tag == "area"
         if is_anchor and "rel" not in given and "type" not in given:  # most links, so the short way
             found.append((href, "page"))
         elif is_anchor or tag == "link":

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from survey.analysis.html.parser_guard import made_safe
+from survey.analysis.limits import MAX_HTML_ELEMENTS, require_few_elements
 from survey.analysis.markup import search
 from survey.analysis.markup.source import Source
 
@@ -22,7 +22,7 @@ _HREF = re.compile(rb"""href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re
 
 class Page(LexborHTMLParser):
     def __init__(self, text: bytes, lowered: bytes) -> None:
-        super().__init__(made_safe(text, lowered), options=LexborDocumentOptions.WO_EVENTS)
+        super().__init__(text, options=LexborDocumentOptions.WO_EVENTS)
         self.written, self.lowered = text, lowered
 
     def matching(self, selectors: str) -> list[Node]:
@@ -50,6 +50,7 @@ class Page(LexborHTMLParser):
 
 def parse_html(source: Source, has_declarations: bool) -> Page:
     text = source.utf8
+    require_few_elements(text, MAX_HTML_ELEMENTS)
     prefix, colon, _ = source.prolog.root.rpartition(b":")
     if colon and source.prolog.root.endswith(b":html"):
         text = text.replace(b"<%s:" % prefix, b"<").replace(b"</%s:" % prefix, b"</")

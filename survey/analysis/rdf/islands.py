@@ -8,7 +8,6 @@ from lxml import etree
 
 from survey.analysis.findings import Findings
 from survey.analysis.html.parse import Page
-from survey.analysis.html.parser_guard import as_written
 from survey.analysis.markup import search
 from survey.analysis.markup.source import Source
 from survey.analysis.rdf import jsonld
@@ -24,9 +23,9 @@ def read_scripts(source: Source, page: Page, findings: Findings) -> None:
     for script in page.scripts:
         media_type = (script.attrs.get("type") or "").lower()
         if "ld+json" in media_type:
-            jsonld.read_script(source, as_written(script.text()), findings)
+            jsonld.read_script(source, script.text(), findings)
         elif media_type == "text/turtle":
-            collect(source, as_written(script.text()).encode(), "text/turtle", findings)
+            collect(source, script.text().encode(), "text/turtle", findings)
 
 
 def _has_island(text: bytes) -> bool:

@@ -1,12 +1,11 @@
 """The vocabularies and terms of JSON-LD, read as plain JSON because no context is ever fetched."""
 
-import heapq
 import json
 import re
 from collections import Counter
 
 from survey.analysis.findings import Findings
-from survey.analysis.limits import MAX_CONTEXT_KEYS, MAX_JSON_DEPTH, OverLimit, require_within
+from survey.analysis.limits import MAX_JSON_DEPTH, OverLimit, require_within
 from survey.analysis.markup.source import Source
 from survey.analysis.rdf.context import Context
 from survey.analysis.rdf.statements import collect
@@ -56,28 +55,15 @@ def read_script(source: Source, text: str, findings: Findings) -> object:
             findings.rdf_error = findings.rdf_error or "its JSON-LD is not valid JSON: Extra data"
             walk.salvage(text[end:])
         elif not walk.remote and (walk.names or '"@id"' in text):
-            _collect(source, text[start:end], walk.contexts, findings)
+            collect(source, text[start:end].encode(), "application/ld+json", findings)
     walk.record()
     return data
-
-
-def _collect(source: Source, text: str, contexts: list[object], findings: Findings) -> None:
-    """pyoxigraph recurses through chained definitions, and copies them all for each further context."""
-    sizes = [json.dumps(context).count('":') for context in contexts]
-    if (
-        max(sizes, default=0) > MAX_CONTEXT_KEYS
-        or sum(heapq.nlargest(MAX_JSON_DEPTH, sizes)) * len(sizes) > 1e7
-    ):
-        findings.notes.append("its JSON-LD contexts are too large for its statements to be collected")
-    else:
-        collect(source, text.encode(), "application/ld+json", findings)
 
 
 class _Walk:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
         self.names: Counter[tuple[tuple[str, str], TermKind]] = Counter()
-        self.contexts: list[object] = []
         self.remote = False  # a context is not at hand, so its statements cannot be known
 
     def visit(self, value: object, context: Context, depth: int) -> None:
@@ -88,7 +74,6 @@ class _Walk:
                     self.visit(item, context, depth + 1)
         elif isinstance(value, dict) and "@value" not in value:
             if "@context" in value:
-                self.contexts.append(value["@context"])
                 context = context.extended(value["@context"])
                 self.remote |= context.incomplete
             for key, item in value.items():

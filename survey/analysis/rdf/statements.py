@@ -8,7 +8,7 @@ from urllib.parse import quote
 from lxml import etree
 
 from survey.analysis.findings import Findings
-from survey.analysis.limits import MAX_QUOTED_TRIPLES, MAX_STATEMENTS, require_within
+from survey.analysis.limits import MAX_STATEMENTS
 from survey.analysis.markup.namespaces import RDF, XHTML, XML, XSD, is_iri
 from survey.analysis.markup.source import Source
 from survey.analysis.xml.links import bases
@@ -69,8 +69,6 @@ def collect(source: Source, data: bytes, format: Format, findings: Findings) -> 
     kept = findings.statements
     if findings.statement_room <= 0:
         return
-    if format == "text/turtle":  # nested deeply, these overflow pyoxigraph's stack
-        require_within(MAX_QUOTED_TRIPLES, data.count(b"<<"), "quoted triples")
     before = len(kept)
     blanks: dict[str, str] = {}
     stem = f"_:b{sha256(source.url.encode(errors='replace')).hexdigest()[:16]}x{before}n"

@@ -18,6 +18,7 @@ from survey.analysis.limits import (
     MAX_NAME,
     MAX_XML_ELEMENTS,
     OverLimit,
+    require_few_elements,
     require_within,
 )
 from survey.analysis.markup import search
@@ -91,9 +92,7 @@ def parent_of(element: Element) -> Element | None:
 
 def parse_xml(source: Source) -> tuple[Tree | None, Flaw | None]:
     """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
-    if len(source.utf8) > 3 * MAX_XML_ELEMENTS:
-        starts = search.count(source.utf8, b"<") - search.count(source.utf8, b"</")
-        require_within(MAX_XML_ELEMENTS, starts, "elements")
+    require_few_elements(source.utf8, MAX_XML_ELEMENTS)
     label = _label(source)
     data, charset = _to_judge(source, label)
     # The spaces between a sitemap's elements would take a third of its memory.
