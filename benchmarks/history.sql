@@ -48,8 +48,9 @@ SELECT getvariable('run') AS run, site, url, outcome, (SELECT started_at FROM ru
        unnest(CASE WHEN outcome = 'analysed' THEN {
            kind: kind, media_type: if(page IN (1, 2), 'application/xml', 'text/html'), encoding: 'utf-8',
            bytes: 2000 + hash(url) % 90000, digest: sha256(url), title: format('Page {} of {}', page, site),
-           generator: generator, server: 'nginx',
+           generator: generator, platform: split_part(generator, ' ', 1), server: 'nginx',
            xml_error: CASE WHEN NOT well_formed THEN 'line 12: Opening and ending tag mismatch' END,
+           xml_error_kind: CASE WHEN NOT well_formed THEN 'mismatched tag' END,
            doctype: CASE kind WHEN 'xhtml' THEN 'html PUBLIC "-//W3C//DTD XHTML 1.0 Strict//EN"' END,
            stylesheet_type: CASE WHEN page = 1 AND hash(site) % 15 = 0 THEN 'xslt' END
        } END)
@@ -83,6 +84,10 @@ INSERT INTO terms
 SELECT getvariable('run'), site, url, namespace, syntax, 'term' || (step * 4 + hash(site, step) % 4),
        if(syntax IN ('xml', 'tag'), 'element', 'property'), 1 + hash(url, step) % 20
 FROM carried, range(4) t(step) WHERE used ORDER BY ALL;
+
+INSERT INTO term_details
+SELECT run, site, url, namespace, term, 'item', unnest([NULL, 'type']), 'value' || hash(site, term) % 7, occurrences
+FROM terms WHERE term_kind = 'element' AND url LIKE '%/feed.xml' ORDER BY ALL;
 
 INSERT INTO resources
 SELECT getvariable('run'), site, url, namespace, 'isSchemaFor' FROM carried WHERE rank > 40 AND hash(site, rank) % 50 = 0 ORDER BY ALL;

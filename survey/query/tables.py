@@ -16,7 +16,7 @@ from survey.errors import SurveyError
 from survey.store.database import connect
 from survey.store.folder import DataFolder
 from survey.store.schema import SNAPSHOT
-from survey.store.snapshots import TABLES, attach_all, union_of
+from survey.store.snapshots import TABLES, attach_all, naming_damage, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
 
 Result = TypeVar("Result")
@@ -66,6 +66,7 @@ def open_tables(
     latest = folder.sealed_run(run)
     runs = folder.sealed_runs() if run is None and not names.isdisjoint(TABLES) else [latest]
     with (
+        naming_damage(folder),
         TemporaryDirectory(prefix="nssurvey-") as scratch,
         connect(temp_directory=f"{scratch}/spill") as db,
         _ctrl_c_restored(),
@@ -87,10 +88,7 @@ def open_tables(
 def open_run(folder: DataFolder, run: str) -> Iterator[duckdb.DuckDBPyConnection]:
     """One snapshot's tables."""
     with open_tables(folder, run, set(TABLES), notify=print) as db:
-        try:
-            yield db
-        except duckdb.IOException as error:
-            raise SurveyError(f"{folder.snapshot(run)} cannot be read: {error}") from error
+        yield db
 
 
 def rows_of(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:

@@ -98,7 +98,7 @@ CREATE TABLE term_details (
     parent VARCHAR,             -- The local name of its parent; NULL for the root.
     attribute VARCHAR,          -- One of its attributes; NULL in a row about the element itself.
     value VARCHAR,              -- The short value of that attribute, or the short text of the element; NULL for the occurrences that have none, or a longer one.
-    occurrences INTEGER         -- How often that occurs in the document.
+    occurrences INTEGER         -- How often that occurs among the first 2,000 elements of the document. A name that first comes later is added.
 );
 
 -- A document about a namespace.

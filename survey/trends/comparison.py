@@ -53,7 +53,7 @@ class Comparer:
         return Method(source, analysis, sampling, coverage, format)
 
     def outline(self, run: str, *kinds: Kind) -> None:
-        """Make the run's `_sites` and `_documents`, and for each kind its occurrences and their `_names`."""
+        """Make the run's `_sites` and `_documents`, and each kind's occurrences, `_held` and `_names`."""
         snapshot = database_of(run)
         if f"{snapshot}_sites" not in self._tables:
             self._name_programs(snapshot)
@@ -61,8 +61,10 @@ class Comparer:
             self._db.execute(script(__package__, "outline.sql", snapshot=snapshot, format_version=version))
             self._tables |= {f"{snapshot}_sites": run, f"{snapshot}_documents": run}
         for kind in kinds:
-            queries = script(__package__, f"subjects/{kind}.sql", snapshot=snapshot).split(";")
-            for table, query in zip((f"{snapshot}_{kind}", f"{snapshot}_{kind}_names"), queries, strict=True):
+            found, names = script(__package__, f"subjects/{kind}.sql", snapshot=snapshot).split(";")
+            stem = f"{snapshot}_{kind}"
+            held = f"SELECT s, subject, count(*) AS documents FROM {stem} GROUP BY ALL"
+            for table, query in {stem: found, f"{stem}_held": held, f"{stem}_names": names}.items():
                 if table not in self._tables:
                     self._db.execute(f"CREATE TEMP TABLE {table} AS {query}")
                     self._tables[table] = run

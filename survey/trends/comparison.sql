@@ -1,11 +1,17 @@
 -- Compares two runs, given their `fates`. A row is a subject, with the sites that have it in only one of them.
 
-WITH carriers AS NOT MATERIALIZED (
-    SELECT later, s, d, subject, coalesce(via, d) AS via, coalesce(fate, 'unchecked'::fate) AS fate
-    FROM (
-        SELECT false AS later, * FROM ${before}_$kind SEMI JOIN (FROM ${before}_sites WHERE measured) USING (s)
-        UNION ALL SELECT true, * FROM ${after}_$kind SEMI JOIN (FROM ${after}_sites WHERE measured) USING (s)
-    ) LEFT JOIN fates USING (later, d)
+WITH holdings AS NOT MATERIALIZED (
+    SELECT false AS later, s, subject FROM ${before}_${kind}_held SEMI JOIN (FROM ${before}_sites WHERE measured) USING (s)
+    UNION ALL SELECT true, s, subject FROM ${after}_${kind}_held SEMI JOIN (FROM ${after}_sites WHERE measured) USING (s)
+), watched AS MATERIALIZED (
+    SELECT later, s, subject, s IN (SELECT s FROM panel) AS in_panel FROM (
+        FROM holdings ANTI JOIN (SELECT NOT later AS later, s, subject FROM holdings) USING (later, s, subject)
+        UNION FROM holdings SEMI JOIN uneven USING (s)
+    )
+), carriers AS MATERIALIZED (
+    SELECT later, s, d, subject, coalesce(via, d) AS via, coalesce(fate, if(in_panel, 'checked', 'unchecked')::fate) AS fate
+    FROM (SELECT false AS later, * FROM ${before}_$kind UNION ALL SELECT true, * FROM ${after}_$kind)
+    JOIN watched USING (later, s, subject) LEFT JOIN fates USING (later, d)
 ), held AS MATERIALIZED (
     -- The first `fate` among a site's carriers decides.
     SELECT s, subject, min(fate) FILTER (NOT later) AS earlier, min(fate) FILTER (later) AS latest, bool_or(fate = 'unknown') AS unseen
@@ -30,25 +36,24 @@ WITH carriers AS NOT MATERIALIZED (
     FROM (SELECT *, earlier IS NULL AS later, coalesce(earlier, latest) AS fate FROM held WHERE earlier IS NULL OR latest IS NULL)
     LEFT JOIN flickers USING (subject, later)
 ), shown AS (
-    SELECT s, subject, min(document.platform) AS platform, arg_min(document.url, (length(document.url), document.url)) AS shortest,
-           arg_min(alias.url, (via <> c.d, length(alias.url), alias.url)) FILTER (
-               c.fate = movers.fate AND alias.url NOT IN (SELECT url FROM unlisted) AND document.url NOT IN (SELECT url FROM unlisted)
-           ) AS evidence_url
+    SELECT s, subject, min(document.platform) AS platform,
+           arg_min(via, alias.brevity + ((via <> c.d)::UBIGINT << 62)) FILTER (
+               c.fate = movers.fate AND alias.u NOT IN (SELECT hash(url) FROM unlisted) AND document.u NOT IN (SELECT hash(url) FROM unlisted)
+           ) AS d
     FROM carriers c JOIN movers USING (later, s, subject)
-    JOIN (SELECT later, d, url, platform FROM both_documents) document USING (later, d)
-    JOIN (SELECT later, d AS via, url FROM both_documents) alias USING (later, via)
+    JOIN (SELECT later, d, u, platform FROM both_documents) document USING (later, d)
+    JOIN (SELECT later, d AS via, u, brevity FROM both_documents) alias USING (later, via)
     GROUP BY s, subject
-), site_platforms AS (
-    SELECT later, s, min(platform) AS platform FROM both_documents GROUP BY ALL HAVING min(platform) = max(platform)
 ), moved AS (
-    SELECT subject, site, movement, evidence_url, panel.domain,
+    SELECT subject, site, movement, url AS evidence_url, panel.domain,
            CASE WHEN panel.s IS NOT NULL THEN coalesce(
                shown.platform,
-               CASE WHEN NOT contains(split_part(shortest, '/', 3), panel.domain) THEN split_part(shortest, '/', 3) END,
-               site_platforms.platform
+               CASE WHEN NOT contains(split_part(url, '/', 3), panel.domain) THEN split_part(url, '/', 3) END,
+               sites.platform
            ) END AS platform
-    FROM movers JOIN shown USING (s, subject) LEFT JOIN panel USING (s) LEFT JOIN site_platforms USING (later, s)
-    JOIN (SELECT s, site FROM ${before}_sites UNION SELECT s, site FROM ${after}_sites) USING (s)
+    FROM movers JOIN shown USING (s, subject) LEFT JOIN panel USING (s)
+    JOIN (SELECT false AS later, s, site, platform FROM ${before}_sites UNION ALL SELECT true, s, site, platform FROM ${after}_sites) sites USING (later, s)
+    LEFT JOIN (SELECT later, d, url FROM both_documents) USING (later, d)
 ), tallies AS (
     SELECT subject, sites_before, sites_after,
            count(*) FILTER (movement = 'adopted') AS adopted,
@@ -61,7 +66,7 @@ WITH carriers AS NOT MATERIALIZED (
            count(DISTINCT domain) FILTER (movement IN ('adopted', 'newly_seen')) AS gaining_domains,
            count(DISTINCT domain) FILTER (movement IN ('dropped', 'not_seen')) AS losing_domains,
            list({site: site, movement: movement, evidence_url: evidence_url, platform: platform}) FILTER (site IS NOT NULL) AS movements
-    FROM (SELECT subject, count(earlier) AS sites_before, count(latest) AS sites_after FROM held GROUP BY subject)
+    FROM (SELECT subject, count(*) FILTER (NOT later) AS sites_before, count(*) FILTER (later) AS sites_after FROM holdings GROUP BY subject)
     LEFT JOIN moved USING (subject)
     GROUP BY subject, sites_before, sites_after
 ), tested AS MATERIALIZED (

@@ -8,10 +8,11 @@ import duckdb
 
 from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
+from survey.store.building import build_database
 from survey.store.database import WRITE_ERRORS, Database, bounded, connect, literal, script, writing
-from survey.store.folder import DataFolder, replacing
+from survey.store.folder import DataFolder
 from survey.store.rows import rows_query
-from survey.store.snapshots import attach_all, database_of, open_runs, union_of
+from survey.store.snapshots import attach_all, database_of, naming_damage, open_runs, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
 from survey.trends.comparison import Comparer, Kind, pair_names
 from survey.trends.fingerprints import run_fingerprints
@@ -30,25 +31,28 @@ def derive(folder: DataFolder) -> None:
     if held == wanted:
         return
     kept = [run for run in wanted if held and held.get(run) == wanted[run]]
-    with replacing(folder.history) as draft:
+
+    def fill(draft: Path, scratch: Path) -> None:
         if kept:
             shutil.copyfile(folder.history, draft)
-        with connect(**bounded(folder.root / ".spill", *map(folder.snapshot, wanted))) as db:
+        with connect(**bounded(scratch, *map(folder.snapshot, wanted))) as db:
             attach_all(db, folder, list(wanted))
-            try:
-                with writing(db, draft, "history"):
-                    if kept:
-                        _forget_after(db, kept[-1])
-                    else:
-                        db.execute(HISTORY.creation_script())
-                    _add_runs(db, folder, wanted, len(kept), catalog)
-            except WRITE_ERRORS as error:
-                raise SurveyError(
-                    f"{folder.history} was not derived: {error}\n"
-                    "No run is lost: `nssurvey report` tries again."
-                ) from error
+            with writing(db, draft, "history"):
+                if kept:
+                    _forget_after(db, kept[-1])
+                else:
+                    db.execute(HISTORY.creation_script())
+                _add_runs(db, folder, wanted, len(kept), catalog)
         # A client that had the old file open may have left a log, which must not be replayed on the new one.
         Path(f"{folder.history}.wal").unlink(missing_ok=True)
+
+    try:
+        with naming_damage(folder):
+            build_database(folder.history, fill)
+    except WRITE_ERRORS as error:
+        raise SurveyError(
+            f"{folder.history} was not derived: {error}\nNo run is lost: `nssurvey report` tries again."
+        ) from error
 
 
 def _fingerprints_in(folder: DataFolder) -> dict[str, str] | None:
@@ -58,7 +62,7 @@ def _fingerprints_in(folder: DataFolder) -> dict[str, str] | None:
     try:
         with open_runs(folder, [], folder.history) as db:
             return dict(db.execute("SELECT run, fingerprint FROM history.totals").fetchall())
-    except duckdb.Error:
+    except (duckdb.Error, SurveyError):
         return None
 
 
@@ -68,6 +72,8 @@ def _forget_after(db: Database, run: str) -> None:
 
 
 def _add_runs(db: Database, folder: DataFolder, keys: dict[str, str], kept: int, catalog: Catalog) -> None:
+    if len(keys) == kept:
+        return
     runs, comparer = list(keys), Comparer(db)
     listed = f"SELECT run, hash(site) AS s, status = 'measured' AS measured FROM ({union_of('sites', runs)})"
     db.execute(f"CREATE TEMP TABLE listings AS {listed}")

@@ -25,7 +25,7 @@ SELECT hash(site, url) AS d, hash(site) AS s, subject,
 FROM $snapshot.observations JOIN (SELECT namespace, hash(vocabulary) AS subject FROM vocabularies) USING (namespace)
 GROUP BY ALL;
 
-CREATE OR REPLACE TEMP TABLE site_terms AS SELECT s, subject, count(*) AS documents FROM ${snapshot}_term GROUP BY ALL;
+CREATE OR REPLACE TEMP VIEW site_terms AS FROM ${snapshot}_term_held;
 
 CREATE OR REPLACE TEMP TABLE held AS
 WITH met AS (
@@ -51,7 +51,7 @@ INSERT INTO adoption BY NAME SELECT * EXCLUDE (subject) FROM shares_of(held) JOI
 
 INSERT INTO family_adoption BY NAME
 WITH families AS (
-    FROM (SELECT s, subject, count(*) AS documents FROM ${snapshot}_family GROUP BY ALL) JOIN (
+    FROM ${snapshot}_family_held JOIN (
         SELECT s, hash(family) AS subject, bool_or(used) AS used
         FROM held JOIN (SELECT DISTINCT hash(vocabulary) AS subject, family FROM vocabularies WHERE family IS NOT NULL) USING (subject)
         GROUP BY s, family
@@ -65,8 +65,8 @@ FROM (SELECT subject, count(*) AS sites, sum(documents) AS documents FROM site_t
 JOIN ${snapshot}_term_names USING (subject) ORDER BY vocabulary, term;
 
 INSERT INTO feature_adoption BY NAME
-SELECT $run AS run, feature, count(DISTINCT s) AS sites, sites / getvariable('measured') AS share, count(*) AS documents
-FROM ${snapshot}_feature JOIN ${snapshot}_feature_names USING (subject) JOIN surveyed USING (s)
+SELECT $run AS run, feature, count(*) AS sites, sites / getvariable('measured') AS share, sum(documents) AS documents
+FROM ${snapshot}_feature_held JOIN ${snapshot}_feature_names USING (subject) JOIN surveyed USING (s)
 WHERE measured GROUP BY feature ORDER BY feature;
 
 INSERT INTO census BY NAME

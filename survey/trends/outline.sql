@@ -1,22 +1,6 @@
 -- One run as comparisons need it, in temporary tables named for its snapshot.
 -- Sites, documents and subjects go by the hashes of their names: joining numbers is several times quicker.
 
-CREATE TEMP TABLE ${snapshot}_sites AS
-WITH gaps AS (
-    SELECT site, epoch(fetched_at - lag(fetched_at) OVER (PARTITION BY site ORDER BY fetched_at)) AS gap
-    FROM $snapshot.documents WHERE $format_version = 1 AND contains(url, site)
-), slowed AS (
-    -- Format 1 has no budget. A Crawl-delay shrank it when the requests came slowly, and for as long as is allowed.
-    SELECT site, count(*) AS requests
-    FROM gaps, (SELECT unnest(from_json(settings, '{"delay": "DOUBLE", "pages_per_site": "INTEGER", "timeout": "DOUBLE"}')) FROM $snapshot.runs)
-    GROUP BY site, delay, pages_per_site, timeout
-    HAVING min(gap) > 1.1 * delay AND requests < pages_per_site
-       AND (requests + 2) * min(gap) > 0.9 * greatest(pages_per_site * delay, 2 * timeout)
-)
-SELECT hash(site) AS s, site, coalesce(domain, site) AS domain, site_group, status, detail, status = 'measured' AS measured,
-       hash(roots, budget, requests, robots_digest) AS sampling, robots_digest IS NOT NULL AS knows_robots
-FROM $snapshot.sites LEFT JOIN slowed USING (site);
-
 CREATE TEMP TABLE ${snapshot}_documents AS
 WITH RECURSIVE listed AS MATERIALIZED (
     SELECT hash(site, url) AS d, hash(site) AS s, hash(site, found_on) AS parent, url, found_by, outcome, bytes, digest,
@@ -41,6 +25,29 @@ WITH RECURSIVE listed AS MATERIALIZED (
 ), ends AS (
     SELECT d, min(target) AS target FROM reached WHERE target NOT IN (SELECT d FROM steps) GROUP BY d
 )
--- `content` is the document that a URL ends at, after redirects and copies.
-SELECT listed.* EXCLUDE (digest, target), coalesce(ends.target, d) AS content, d IN (SELECT parent FROM listed) AS leads_on
+-- `content` is the document that a URL ends at, after redirects and copies. Of two URLs, the one with the lower
+-- `brevity` is the better to cite. A document with the same `look` in two runs is plainly itself in both.
+SELECT listed.* EXCLUDE (digest, target), coalesce(ends.target, d) AS content, found_by = 'root' AND d IN (SELECT parent FROM listed) AS leads_on,
+       hash(url) AS u, (length(url)::UBIGINT << 46) + (d >> 18) AS brevity, CASE WHEN whole THEN hash(d, sort, title, stand_in, bare) END AS look
 FROM listed LEFT JOIN ends USING (d);
+
+CREATE TEMP TABLE ${snapshot}_sites AS
+WITH gaps AS (
+    SELECT site, epoch(fetched_at - lag(fetched_at) OVER (PARTITION BY site ORDER BY fetched_at)) AS gap
+    FROM $snapshot.documents WHERE $format_version = 1 AND contains(url, site)
+), slowed AS (
+    -- Format 1 has no budget. A Crawl-delay shrank it when the requests came slowly, and for as long as is allowed.
+    SELECT site, count(*) AS requests
+    FROM gaps, (SELECT unnest(from_json(settings, '{"delay": "DOUBLE", "pages_per_site": "INTEGER", "timeout": "DOUBLE"}')) FROM $snapshot.runs)
+    GROUP BY site, delay, pages_per_site, timeout
+    HAVING min(gap) > 1.1 * delay AND requests < pages_per_site
+       AND (requests + 2) * min(gap) > 0.9 * greatest(pages_per_site * delay, 2 * timeout)
+)
+SELECT hash(site) AS s, site, coalesce(domain, site) AS domain, site_group, status, detail, status = 'measured' AS measured,
+       hash(roots, budget, requests, robots_digest) AS sampling, robots_digest IS NOT NULL AS knows_robots, size, platform
+FROM $snapshot.sites LEFT JOIN slowed USING (site)
+LEFT JOIN (
+    -- It has a platform when its documents agree on one.
+    SELECT s, count(*) AS size, CASE WHEN min(platform) = max(platform) THEN min(platform) END AS platform
+    FROM ${snapshot}_documents WHERE is_analysed(outcome) GROUP BY s
+) held ON held.s = hash(site);

@@ -14,17 +14,21 @@ FROM counts JOIN sizes USING (p) JOIN (FROM named UNION ALL BY NAME FROM ${snaps
 ORDER BY vocabulary, term NULLS FIRST, platform;
 
 INSERT INTO term_usage BY NAME
-WITH details AS MATERIALIZED (
-    SELECT vocabulary, term, parent, attribute, value, occurrences, s, domain
-    FROM $snapshot.term_details JOIN vocabularies USING (namespace) JOIN surveyed USING (site) WHERE measured
-), ways AS (
-    SELECT vocabulary, term, if(attribute IS NULL, 'parent', 'attribute') AS aspect, coalesce(attribute, parent) AS name,
-           NULL AS value, count(DISTINCT s) AS sites, sum(occurrences) AS occurrences
+WITH details AS NOT MATERIALIZED (
+    SELECT hash(vocabulary, term) AS subject, hash(site) AS s, parent, attribute, value, occurrences
+    FROM $snapshot.term_details JOIN vocabularies USING (namespace)
+), by_site AS (
+    SELECT subject, s, if(attribute IS NULL, 'parent', 'attribute') AS aspect, coalesce(attribute, parent) AS name, NULL AS value,
+           sum(occurrences) AS occurrences
     FROM details WHERE name IS NOT NULL GROUP BY ALL
     UNION ALL
-    SELECT vocabulary, term, 'value', attribute, value, count(DISTINCT s), sum(occurrences)
-    FROM details WHERE value IS NOT NULL GROUP BY vocabulary, term, attribute, value
-    HAVING count(DISTINCT domain) >= 3 AND NOT is_address(value)
+    SELECT subject, s, 'value', attribute, value, sum(occurrences) FROM details WHERE value IS NOT NULL GROUP BY subject, s, attribute, value
+), counted AS (
+    SELECT subject, aspect, name, value, count(*) AS sites, sum(occurrences) AS occurrences
+    FROM by_site JOIN surveyed USING (s) WHERE measured GROUP BY subject, aspect, name, value
+    HAVING aspect <> 'value' OR count(DISTINCT hash(domain)) FILTER (aspect = 'value') >= 3
+), ways AS (
+    SELECT * EXCLUDE (subject) FROM counted JOIN ${snapshot}_term_names USING (subject) WHERE value IS NULL OR NOT is_address(value)
 )
 SELECT $run AS run, * FROM ways
 QUALIFY row_number() OVER (

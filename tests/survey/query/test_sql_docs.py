@@ -47,6 +47,14 @@ ANSWERS = {
     18: [(name, "2027-01", "2027-02", 2) for name in (DC, ATOM, "urn:own", "urn:private")],
     19: [("down.test", 2, "unreachable", "failed: connection refused")],
     20: [("urn:own", "isSchemaFor", "http://example.org/a.xsd")],
+    21: [("Quill", "creator", 1, 1)],
+    22: [
+        *[("attribute", name, None, 7) for name in ("href", "rel", "title")],
+        ("parent", "feed", None, 7),
+        ("value", "rel", "self", 7),
+    ],
+    23: [("2027-02", ATOM, "link", "rose", 87.5)],
+    24: [],
 }
 
 
