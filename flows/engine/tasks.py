@@ -1,26 +1,31 @@
 """The Prefect tasks: one for each shard of each pass, and inside it one for each site."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from functools import partial
 from typing import Any
+from uuid import UUID, uuid4
 
 import cloudpickle
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.context import AsyncClientContext, FlowRunContext, hydrated_context, serialize_context
+from prefect.client.schemas.objects import State, TaskRun
+from prefect.context import FlowRunContext, hydrated_context, serialize_context
 from prefect.events.worker import EventsWorker
+from prefect.states import Completed, Crashed, Failed, Running
+from prefect.utilities.engine import emit_task_run_state_change_event
 
 from survey.crawl.shard import Shard, SiteWrapper, crawl_shard
 
 MOST_SITE_TASKS = 1200  # Prefect's SQLite server cannot keep up with many more
+# A site shows as running only after this many seconds for each site of the survey, so within a minute.
+# A crawl that is over by then is short of CPU, and is spared half the cost of its record.
+_QUIET_PER_SITE = 0.05
 
 # Whatever a user's profile says: to store a result, a task would wait for the server.
 UNSTORED: dict[str, Any] = {"persist_result": False, "cache_policy": NO_CACHE, "retries": 0}
-
-# Not an argument of the task, as Prefect walks every argument.
-_crawl: ContextVar[Callable[[], Awaitable[None]]] = ContextVar("crawl")
 
 
 @task(name="shard", task_run_name="{shard.name}", **UNSTORED)
@@ -29,27 +34,44 @@ def shard_task(shard: Shard) -> None:
         crawl_shard(shard, as_task)
 
 
-@task(name="site", task_run_name="{site}", **UNSTORED)
-async def site_task(site: str) -> None:
-    await _crawl.get()()
-
-
 @contextmanager
 def site_tasks(shard: Shard) -> Iterator[SiteWrapper | None]:
     """The way to crawl each of a shard's sites as a task, if Prefect is to record them."""
-    if not FlowRunContext.get() or not 0 < shard.survey_size <= MOST_SITE_TASKS:
+    context = FlowRunContext.get()
+    if not (context and context.flow_run and 0 < shard.survey_size <= MOST_SITE_TASKS):
         yield None
         return
+    yield partial(_site_task, context.flow_run.id, shard.survey_size * _QUIET_PER_SITE)
 
-    async def as_task(site: str, crawl: Callable[[], Awaitable[None]]) -> None:
-        if not shared.client.loop:
-            await shared.client.__aenter__()  # which only ties it to the loop: it is never asked anything
-        _crawl.set(crawl)
-        await site_task(site)
 
-    # Left alone, each task makes an API client of its own, which takes 30 ms and a megabyte.
-    with AsyncClientContext() as shared:
-        yield as_task
+async def _site_task(flow_run: UUID, quiet: float, site: str, crawl: Callable[[], Awaitable[None]]) -> None:
+    """Reports its own states, as Prefect's task engine would for four times the CPU."""
+    running: State[None] = Running()
+    run = TaskRun(
+        id=uuid4(),
+        name=site,
+        flow_run_id=flow_run,
+        task_key="site",
+        dynamic_key=str(running.id),
+        run_count=1,
+        expected_start_time=running.timestamp,
+        start_time=running.timestamp,
+    )
+    telling = asyncio.get_running_loop().call_later(
+        quiet, emit_task_run_state_change_event, run, None, running
+    )
+
+    def end(state: State[None]) -> None:
+        telling.cancel()
+        run.end_time, run.total_run_time = state.timestamp, state.timestamp - running.timestamp
+        emit_task_run_state_change_event(run, None, state)
+
+    try:
+        await crawl()
+    except BaseException as error:
+        end(Failed(message=str(error)) if isinstance(error, Exception) else Crashed())
+        raise
+    end(Completed())
 
 
 def task_context() -> bytes | None:

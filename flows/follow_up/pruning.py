@@ -1,10 +1,9 @@
 """`--keep-archives`: deleting the archives that nothing needs any more."""
 
-from survey.store.integrity import delete_archive, has_archive, verify_run
-
 from survey.errors import SurveyError
 from survey.importing.outdated import method_versions, redoable
 from survey.store.folder import DataFolder
+from survey.store.integrity import delete_archive, has_archive, verify_run
 from survey.store.lifecycle import runs_that_are
 from survey.store.snapshots import read_in_full
 

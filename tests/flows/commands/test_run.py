@@ -1,19 +1,26 @@
+import os
+
 import duckdb
 import pytest
 
+from tests.support.command import nssurvey
 from tests.support.crawling import start, survey
 from tests.support.surveying import DELAY, RUN
 from tests.support.waiting import wait_until
 from tests.support.web import reset
 
 
-def test_a_run_is_a_flow_run_with_a_task_for_each_site_and_a_summary(surveyor, prefect):
+def test_a_run_is_a_flow_run_with_a_task_for_each_site_and_a_summary(surveyor, prefect, receiver):
     survey(surveyor.folder, *surveyor.sites, run="2026-01")
     start(surveyor.folder, *surveyor.sites, run="2026-02")
     surveyor.web.log.clear()
     duckdb.connect(surveyor.folder.history).close()
     with duckdb.connect(surveyor.folder.history), duckdb.connect(surveyor.snapshot("2026-01").path, True):
-        result = surveyor.run("--workers", 2)
+        result = surveyor.run(
+            *("--workers", 2, "--keep-archives", 1, "--after", "env > published", "--title", "Our survey"),
+            *("--base-url", "https://example.org/survey"),
+            env=os.environ | {"NSSURVEY_NOTIFY": receiver.url, "HOOK": receiver.url},
+        )
 
     assert result.stdout.splitlines() == [
         f"Run {RUN} is sealed.",
@@ -31,6 +38,16 @@ def test_a_run_is_a_flow_run_with_a_task_for_each_site_and_a_summary(surveyor, p
     # The overtaken run was sealed without a request.
     assert len(surveyor.sites[0].pages_asked) == 7
     assert "measured" not in {surveyor.snapshot("2026-02").status(site) for site in surveyor.sites}
+
+    titles = [message["title"] for message in receiver.messages]
+    assert titles == [f"Our survey: run {run} is sealed" for run in ("2026-02", RUN)]
+    assert f"https://example.org/survey/{RUN}/index.html" in receiver.messages[-1]["message"]
+    published = (surveyor.home / "published").read_text().splitlines()
+    assert {f"SURVEY_RUN={RUN}", f"SURVEY_SITE={surveyor.folder.site}"} <= set(published)
+    assert [path.name for path in surveyor.folder.root.glob("archive/*")] == [RUN]
+    assert "Our survey" in (surveyor.folder.site / "status.html").read_text()
+    written = [path.read_bytes() for path in surveyor.home.rglob("*") if path.is_file()]
+    assert not any(receiver.PASSWORD.encode() in text for text in [*written, result.stderr.encode()])
 
 
 def test_a_replacement_takes_the_runs_place_only_once_it_is_fit_to_seal(surveyor, prefect):
@@ -89,3 +106,17 @@ def test_options_come_from_the_environment_and_the_configuration_file(surveyor, 
     assert "up to 40\n" in surveyor.run("--plan").stdout
     monkeypatch.setenv("NSSURVEY_PAGES_PER_SITE", "4")
     assert "up to 20\n" in surveyor.run("--plan").stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("run", "--notify", "json://127.0.0.1:1", "json://me:secret@127.0.0.1:1"),
+        ("run", "--notify", "unknown://me:secret@127.0.0.1:1"),
+        ("schedule", "--notify", "json://127.0.0.1:1", "json://me:secret@127.0.0.1:1"),
+        ("status", "--notify=json://me:secret@127.0.0.1:1"),
+    ],
+)
+def test_a_mistake_with_a_notify_url_is_refused_without_quoting_it(tmp_path, arguments):
+    result = nssurvey(*arguments, cwd=tmp_path, check=False)
+    assert result.returncode == 1 and result.stderr and "secret" not in result.stderr

@@ -12,7 +12,7 @@ from tests.support.crawling import start
 from tests.support.prefect import Api, without_prefect
 from tests.support.surveying import Surveyor
 from tests.support.waiting import wait_until
-from tests.support.web import Web, xml
+from tests.support.web import Web, silence, xml
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +48,13 @@ def test_a_bad_cron_expression_is_refused_at_once(surveyor):
     assert result.returncode and "five fields" in result.stderr
 
 
-def test_it_finishes_an_interrupted_run_with_its_frozen_seeds_and_stops_on_sigterm(surveyor, prefect):
+def test_it_finishes_an_interrupted_run_with_its_frozen_seeds_and_stops_on_sigterm(
+    surveyor, prefect, receiver
+):
     month = f"{datetime.now(UTC):%Y-%m}"
     start(surveyor.folder, *surveyor.sites[:3], run=month, delay=0.1)
     surveyor.seed(surveyor.sites[3])
-    line = ("schedule", "--cron", "@monthly", "--no-lookup", "--workers", 1)
+    line = ("schedule", "--cron", "@monthly", "--no-lookup", "--workers", 1, "--notify", receiver.url)
     command = surveyor.start(*line)
     surveyor.wait_for_crawl()
     [worker] = command.holding(".warc.gz")
@@ -61,10 +63,25 @@ def test_it_finishes_an_interrupted_run_with_its_frozen_seeds_and_stops_on_sigte
     failed = wait_until(
         lambda: prefect.latest_flow_run()["state_type"] == "FAILED" and prefect.latest_flow_run()
     )
+    assert "will be tried again" in nssurvey("status", cwd=surveyor.home).stdout
+    assert "died (exit code -9)" in (surveyor.folder.site / "status.html").read_text()
 
-    prefect.post(f"deployments/{failed['deployment_id']}/create_flow_run")  # the UI's Run button
+    run_button, site = f"deployments/{failed['deployment_id']}/create_flow_run", surveyor.sites[2]
+    pages, asked = dict(site), len(site.pages_asked)
+    site.update(dict.fromkeys(pages, silence))  # so that the crawl waits to be cancelled
+    cancelled = f"flow_runs/{prefect.post(run_button)['id']}"
+    wait_until(lambda: len(site.pages_asked) > asked)
+    prefect.post(f"{cancelled}/set_state", state={"type": "CANCELLING"})
+    wait_until(lambda: "was cancelled" in command.output)
+    assert prefect.latest_flow_run()["state_type"] == "CANCELLED" and not command.holding(".warc.gz")
+    assert "was cancelled" in nssurvey("status", "--check", cwd=surveyor.home, check=False).stdout
+
+    site.update(pages)
+    prefect.post(run_button)
     surveyor.wait_for_crawl()
     wait_until(lambda: "The report is" in command.output)
+    wait_until(lambda: len(receiver.messages) == 2)
+    assert [message["type"] for message in receiver.messages] == ["failure", "success"]
     command.terminate()
     assert command.ends() == 0
     assert "It keeps what it was started with: other seeds" in command.output
