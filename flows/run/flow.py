@@ -74,8 +74,6 @@ def _close_earlier_runs(folder: DataFolder, run: str) -> None:
         try:
             finish(earlier, crawl(earlier, 1, one_by_one, closing=True), accept_incomplete=True)
         except Exception as error:  # whatever it is, the month that is due comes first
-            notify(
-                f"The unfinished run {earlier.name} is kept in {earlier.path}, but could not be sealed: {error}"
-            )
+            notify(f"The unfinished run {earlier.name} could not be sealed, and is kept: {error}")
         else:
             notify(f"Run {earlier.name} was unfinished: what it had measured is now sealed.")

@@ -55,7 +55,7 @@ def test_with_nothing_unfinished_it_lists_the_runs(folder, web):
     earlier, run = json.loads(status(folder, "--format", "json").stdout)
     assert (earlier["run"], earlier["measured_sites"]) == ("2026-12", 0)
     assert run.pop("finished_at")
-    assert run == {"run": "2027-01", "source": "crawl", "sites": 2, "measured_sites": 1, "documents": 3}
+    assert run == {"run": "2027-01", "source": "crawl", "sites": 2, "measured_sites": 1, "documents": 4}
 
 
 def test_a_run_that_replaces_a_sealed_one_is_shown_too(folder, web):

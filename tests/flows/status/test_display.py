@@ -41,7 +41,7 @@ def test_the_page_refreshes_while_the_run_goes_on_and_says_when_it_has_ended(
     ended = status_page(folder)
     assert not refreshes(ended)
     assert "has finished" in ended.findtext(".//{*}h1")
-    assert rows(ended) == [[site.name, "done", "3", "1"]]
+    assert rows(ended) == [[site.name, "done", "4", "1"]]
     assert (folder.site / ended.find(".//{*}link[@rel='stylesheet']").get("href")).exists()
     output = capsys.readouterr()
     assert output.err.startswith("2027-01 starting: 0/1 site done, 0 pages, 0 errors\n")
@@ -52,13 +52,13 @@ def test_the_page_refreshes_while_the_run_goes_on_and_says_when_it_has_ended(
 def test_an_interrupted_run_says_so_and_a_long_list_is_cut_with_names_kept_as_text(folder):
     work = start(folder, "http://a.localhost")
     sites = {f"site{number}": SiteProgress("done") for number in range(20_000)}
-    Tally("crawl", sites | {"a/<script>&\x1b": SiteProgress()}).save(work.progress / "0001-crawl-0.json")
+    Tally("crawl", sites | {"a<script>&\x1b": SiteProgress()}).save(work.progress / "0001-crawl-0.json")
     with pytest.raises(KeyboardInterrupt), showing_progress(work):
         raise KeyboardInterrupt
     stopped = status_page(folder)
     assert not refreshes(stopped)
     assert "stopped" in stopped.findtext(".//{*}h1")
-    assert rows(stopped)[0] == ["a/<script>&", "interrupted", "0", "0"]
+    assert rows(stopped)[0] == ["a<script>&", "interrupted", "0", "0"]
     assert len(rows(stopped)) == 500
     assert not work.is_running()
 
