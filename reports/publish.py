@@ -9,7 +9,7 @@ from reports.edition.series import render_editions
 from reports.pages import addresses
 from reports.pages.masthead import UNNAMED, Masthead
 from reports.pages.writer import Writer
-from reports.watch import watched
+from reports.watch import watch_list
 from survey.catalog import load_catalog
 from survey.catalog.lookups import load_lookups
 from survey.store.folder import DataFolder
@@ -21,7 +21,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = 
     """Bring the report up to date and return its front page. The caller holds `folder.locked()`."""
     latest = folder.sealed_run(None)
     catalog = load_catalog(folder)
-    names = watched(catalog, watch)
+    watched = watch_list(catalog, watch)
     derive(folder)
     with opened(folder) as db:
         [(invented,)] = db.execute("SELECT bool_or(invented) FROM totals").fetchall()
@@ -30,7 +30,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = 
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.
         render_directory(db, catalog, load_lookups(folder), latest, writer)
-        render_editions(db, folder, writer, names)
+        render_editions(db, folder, writer, watched)
     writer.sweep()
     mark_reported(folder)
     return folder.site / addresses.HOME

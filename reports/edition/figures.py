@@ -1,16 +1,21 @@
 """Gathers an edition's figures from the history."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import duckdb
 
+from reports.charts.timeline import Line
+from reports.charts.trend import MOST_LINES
 from reports.database import Row
-from reports.edition.tables import Table, query
+from reports.edition.periods import Period, compare
+from reports.edition.subjects import Subject, Subjects
+from reports.edition.tables import Sql, Table, columns_of, prefix_of, query, values_of, written
+from survey.trends.like_for_like import Kind, like_for_like
 
 CHARTED = 7
-LISTED_CHANGES = 10
+LISTED_SHARES = 25
 SPARKLINE_RUNS = 13
 RIVALS = {
     "feed-vocabularies": (
@@ -24,6 +29,15 @@ RIVALS = {
         "http://purl.org/rss/1.0/modules/syndication/",
         "http://purl.org/rss/1.0/modules/slash/",
     ),
+    "page-vocabularies": (
+        "http://ogp.me/ns#",
+        "https://developer.twitter.com/en/docs/twitter-for-websites/cards/overview/markup",
+        "http://schema.org/",
+        "http://purl.org/dc/elements/1.1/",
+        "https://scholar.google.com/intl/en/scholar/inclusion.html",
+        "http://microformats.org/profile/hatom",
+        "http://microformats.org/profile/h-entry",
+    ),
     "podcast-vocabularies": (
         "http://www.itunes.com/dtds/podcast-1.0.dtd",
         "https://podcastindex.org/namespace/1.0",
@@ -34,16 +48,26 @@ RIVALS = {
     ),
 }
 
+_DOMAINS = Sql(
+    ",\n           coalesce(domains, 0) AS domains, coalesce(domains, 0) / nullif(measured_domains, 0) AS domain_share"
+)
+# The first analysis did not look for these, so in its runs they are unknown and not zero.
+_RECORDED = Sql("(method_version > 1 OR feature NOT IN ('meta-data', 'microformats-data'))")
+
 
 @dataclass(frozen=True)
 class Figures:
     run: str
+    subjects: Subjects
     tables: Mapping[str, Table]
-    names: Mapping[str, str]  # of the vocabularies, by URI
-    watched: Sequence[str]
-    charted: Mapping[str, Sequence[str]]  # the vocabularies of each chart
-    columns: Sequence[str]  # the vocabularies of the breakdowns
-    recent_shares: Mapping[str, Sequence[float | None]]
+    periods: Mapping[str, Period]
+    shares: Mapping[Subject, Row]  # of vocabularies and families, the most widespread first
+    leading: Sequence[Subject]  # the front page's vocabularies: the leaders, the news and the watched
+    charted: Mapping[str, Sequence[Subject]]  # all that each chart would show if it had room
+    trends: Mapping[Subject, Sequence[Row]]
+    columns: Sequence[Subject]  # the vocabularies of the breakdowns
+    sparklines: Mapping[Subject, Line]
+    known_trends: frozenset[tuple[str, str]]  # the baseline's verdicts over the year or longer, with their URIs
 
     def rows(self, table: str) -> Sequence[Row]:
         return self.tables[table].rows if table in self.tables else ()
@@ -52,60 +76,113 @@ class Figures:
     def totals(self) -> Row:
         return self.rows("totals")[-1]
 
-    @property
-    def previous_totals(self) -> Row | None:
-        return self.rows("totals")[-2] if self.totals.previous_run else None
+    def totals_of(self, run: str | None) -> Row | None:
+        return next((row for row in self.rows("totals") if row.run == run), None)
 
 
-def gather(db: duckdb.DuckDBPyConnection, run: str, watch: Mapping[str, str]) -> Figures:
-    tables = {
-        name: query(db, name, run=run)
-        for name in ("shares", "totals", "census", "leaks", "features", "coverage", "unmeasured")
-    }
-    totals, shares = tables["totals"].rows[-1], tables["shares"].rows
-    tables |= _comparisons(db, totals)
-    changes = [row for name, table in tables.items() if name.endswith("changes") for row in table.rows]
+def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figures:
+    names = ("shares", "totals", "census", "xml_errors", "leaks", "coverage", "unmeasured")
+    tables = {name: query(db, name, run=run) for name in names}
+    tables["family_shares"] = query(db, "shares", "family", run=run)
+    totals, watch = tables["totals"].rows[-1], subjects.watch
+    periods = compare(db, totals, watch, tables)
+    if periods:
+        tables |= {name: query(db, name, run=run) for name in ("newcomers", "left_out")}
+    vocabularies = {Subject.of("vocabulary", row): row for row in tables["shares"].rows}
+    families = {Subject.of("family", row): row for row in tables["family_shares"].rows}
 
-    present = [row.vocabulary for row in shares if row.sites]
+    present = [subject for subject, row in vocabularies.items() if row.sites]
+    news = dict.fromkeys(move.subject for period in periods.values() for move in period.listed if move.is_news)
+    watched = dict.fromkeys(Subject("vocabulary", uri) for entry in watch.values() for uri in entry.vocabularies)
+    leading = [
+        subject
+        for place, subject in enumerate(vocabularies)
+        if place < LISTED_SHARES or subject in news or subject in watched
+    ]
     charted = {
         "watched": [*watch],
-        "trending": [*dict.fromkeys(row.vocabulary for row in changes if row.verdict)][:CHARTED],
+        "trending": [subject for subject in news if subject.kind == "vocabulary"],
         "leaders": present[:CHARTED],
         "followers": present[CHARTED : 2 * CHARTED] if len(present) > CHARTED + 2 else [],
-    } | {name: [uri for uri in present if uri in rivals][:CHARTED] for name, rivals in RIVALS.items()}
-    columns = [*dict.fromkeys([*watch, *charted["leaders"]])][:CHARTED]
-    tables["trends"] = query(db, "trends", run=run, charted=sorted(set().union(*charted.values())))
-    tables["breakdowns"] = query(db, "breakdowns", run=run, leading=columns)
-    if watch:
-        tables["watch"] = query(db, "watch", run=run, watched=[*watch])
-    names = {row.vocabulary: row.name for row in (*shares, *changes)} | dict(watch)
-    recent = _recent_shares(db, tables["totals"].rows[-SPARKLINE_RUNS:])
-    return Figures(run, tables, names, [*watch], charted, columns, recent)
-
-
-def _comparisons(db: duckdb.DuckDBPyConnection, totals: Row) -> dict[str, Table]:
-    """The tables of the month, and of the year when that began at another run."""
-    if not totals.previous_run:
-        return {}
-    tables = {
-        name: query(db, name, run=totals.run, previous_run=totals.previous_run)
-        for name in ("changes", "movements", "newcomers")
+        "families": [subject for subject, row in families.items() if row.sites][:CHARTED],
+    } | {name: [subject for subject in present if subject.key in uris] for name, uris in RIVALS.items()}
+    found = db.execute(f"SELECT DISTINCT feature FROM feature_adoption WHERE run <= '{run}'").fetchall()
+    drawn = {
+        *leading,
+        *watch,
+        *families,
+        *(subject for members in charted.values() for subject in members[:MOST_LINES]),
+        *(Subject("feature", feature) for (feature,) in found),
     }
-    if totals.yearly_run not in (None, totals.previous_run):
-        year = query(db, "yearly_changes", run=totals.run, previous_run=totals.yearly_run)
-        listed = [row.vocabulary for n, row in enumerate(year.rows) if row.verdict or n < LISTED_CHANGES]
-        tables["yearly_changes"] = year
-        tables["yearly_movements"] = query(db, "yearly_movements", run=totals.run, listed=listed)
-    return tables
+    trends = _trends(db, run, drawn, tables)
+
+    columns = [*dict.fromkeys([*(s for s in watch if s.kind == "vocabulary"), *present])][:CHARTED]
+    tables["breakdowns"] = query(db, "breakdowns", run=run, leading=[subject.key for subject in columns])
+    if watch:
+        entries = [(n, s.key, s.term, entry.vocabularies) for n, (s, entry) in enumerate(watch.items())]
+        tables["watch"] = query(db, "watch", run=run, watched=values_of(entries))
+    return Figures(
+        run,
+        subjects,
+        tables,
+        periods,
+        vocabularies | families,
+        leading,
+        charted,
+        trends,
+        columns,
+        _sparklines(db, run, "vocabulary", subjects) | _sparklines(db, run, "family", subjects) if periods else {},
+        _known_trends(db, totals.previous_run),
+    )
 
 
-def _recent_shares(db: duckdb.DuckDBPyConnection, totals: Sequence[Row]) -> dict[str, list[float | None]]:
-    places = {row.run: place for place, row in enumerate(totals)}
-    absent = [0.0 if row.measured_sites else None for row in totals]
-    shares = defaultdict[str, list[float | None]](absent.copy)
-    recent = f"run BETWEEN '{totals[0].run}' AND '{totals[-1].run}'"
-    for vocabulary, run, share in db.execute(
-        f"SELECT vocabulary, run, share FROM adoption WHERE {recent}"
-    ).fetchall():
-        shares[vocabulary][places[run]] = share
-    return shares
+def _trends(
+    db: duckdb.DuckDBPyConnection, run: str, subjects: Iterable[Subject], tables: dict[str, Table]
+) -> dict[Subject, list[Row]]:
+    """Each subject's row in every run. Adds a table for each kind."""
+    kinds = defaultdict[Kind, list[Subject]](list)
+    for subject in sorted(subjects):
+        kinds[subject.kind].append(subject)
+    trends = defaultdict[Subject, list[Row]](list)
+    for kind, charted in kinds.items():
+        table = tables[trends_table(kind)] = query(
+            db,
+            "trends",
+            kind,
+            run=run,
+            charted=values_of(subject.values for subject in charted),
+            line=Sql(like_for_like(run, kind, f"({columns_of(kind)}) IN (FROM charted)").strip()),
+            domains=_DOMAINS if kind in ("vocabulary", "family") else Sql(),
+            recorded=_RECORDED if kind == "feature" else Sql("true"),
+        )
+        for row in table.rows:
+            trends[Subject.of(kind, row)].append(row)
+    return dict(trends)
+
+
+def trends_table(kind: Kind) -> str:
+    return "features" if kind == "feature" else f"{prefix_of(kind)}trends"
+
+
+def _sparklines(db: duckdb.DuckDBPyConnection, run: str, kind: Kind, subjects: Subjects) -> dict[Subject, Line]:
+    """The recent shares of each vocabulary that has a page, or of each family."""
+    recent = f"SELECT run FROM totals WHERE run <= '{run}' AND measured_sites > 0 ORDER BY run DESC LIMIT {SPARKLINE_RUNS}"
+    lines = db.execute(
+        f"""SELECT {kind}, list(run), list(share), list(like_for_like)
+            FROM ({like_for_like(run, kind)}) WHERE run IN ({recent}) GROUP BY ALL"""
+    ).fetchall()
+    return {
+        (subject := Subject(kind, key)): Line(
+            key, subject.colour, dict(zip(runs, shares, strict=True)), dict(zip(runs, chained, strict=True))
+        )
+        for key, runs, shares, chained in lines
+        if kind == "family" or key in subjects.with_pages
+    }
+
+
+def _known_trends(db: duckdb.DuckDBPyConnection, baseline: str | None) -> frozenset[tuple[str, str]]:
+    verdicts = (
+        f"SELECT verdict, vocabulary FROM {table} WHERE run = {written(baseline)} AND verdict IS NOT NULL"
+        for table in ("yearly_changes", "long_changes")
+    )
+    return frozenset(db.execute(" UNION ".join(verdicts)).fetchall())

@@ -1,96 +1,138 @@
 """Writes an edition: its front page, its long tables, its charts and its data."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 
 import duckdb
 
+from reports.charts.timeline import Timeline
 from reports.database import Row
-from reports.edition.charts import draw
-from reports.edition.figures import LISTED_CHANGES, RIVALS, Figures, gather
-from reports.edition.story import FEWEST_MOVERS, tell
+from reports.edition.charts import draw, room_in
+from reports.edition.figures import LISTED_SHARES, RIVALS, SPARKLINE_RUNS, gather, trends_table
+from reports.edition.periods import FEWEST_MOVERS, GAINS, LISTED_CHANGES, LOSSES, Move, Period
+from reports.edition.story import tell
+from reports.edition.subjects import Subject, Subjects
+from reports.edition.summary import summarise, tally
 from reports.pages import addresses, paging
 from reports.pages.writer import Writer
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where an edition stands in the series."""
+
+    run: str
+    next_run: str | None = None  # None for the latest
+    closable: Sequence[str] = ()  # the runs up to this one that follow a break which `reanalyse` would close
+
+
 def render_edition(
-    db: duckdb.DuckDBPyConnection,
-    writer: Writer,
-    run: str,
-    watch: Mapping[str, str],
-    linked: Set[str],
-    *,
-    latest: bool,
-) -> str:
-    """Write the edition and return its headline. `linked` are the vocabularies that have a page."""
-    figures = gather(db, run, watch)
+    db: duckdb.DuckDBPyConnection, writer: Writer, place: Place, subjects: Subjects, platforms: Set[str]
+) -> list[str]:
+    """Write the edition and return its summary. `platforms` are those that have a page."""
+    run = place.run
+    figures = gather(db, run, subjects)
     story = tell(figures)
-    charts = draw(figures, story)
-    lists: dict[str, Sequence[Sequence[Row]]] = {
-        "shares": paging.paged(figures.rows("shares")),
-        "watch": paging.paged(_grouped(figures.rows("watch"), "site")) if watch else [],
-        "movements": _movement_pages(figures, ""),
-        "yearly-movements": _movement_pages(figures, "yearly_"),
-    }
+    summary = summarise(figures, story)
+    charts = draw(figures, writer.credit)
+    shares = paging.paged([subject for subject in figures.shares if subject.kind == "vocabulary"])
+    watch = paging.paged(_grouped(figures.rows("watch"), "site"))
+    movers = {name: _movers_pages(period) for name, period in figures.periods.items()}
     context = {
         "run": run,
+        "place": place,
         "figures": figures,
+        "subjects": subjects,
+        "platforms": platforms,
         "totals": figures.totals,
         "story": story,
+        "headline": summary[0],
         "charts": charts,
-        "linked": linked,
-        "lists": lists,
+        "recent": Timeline(figures.rows("totals"), writer.credit, last=SPARKLINE_RUNS),
         "found": sum(bool(row.sites) for row in figures.rows("shares")),
-        "listed_changes": LISTED_CHANGES,
         "rivals": charts.keys() & {*RIVALS, "embedded-data", "feed-formats"},
-        "fewest_movers": FEWEST_MOVERS,
-        "shares": {row.vocabulary: row for row in figures.rows("shares")},
         "breakdowns": _grouped(figures.rows("breakdowns"), "facet", "category"),
-        "accounts": {name: _accounts(name, lists[name]) for name in ("movements", "yearly-movements")},
-    }
+        "xml_errors": _grouped(figures.rows("xml_errors"), "xml_error_kind"),
+        "left_out": _grouped(figures.rows("left_out"), "wholly", "reason"),
+        "watch_pages": watch,
+        "accounts": {name: _accounts(name, pages) for name, pages in movers.items()},
+    } | _HELPERS
+
+    def render(file: str, template: str, **more: object) -> None:
+        writer.render(addresses.edition(run, file), f"edition/{template}.html", **context, **more)
+
+    def render_list(first: str, template: str, pages: Sequence[object], **more: object) -> None:
+        for number, rows in enumerate(pages, 1):
+            paged = {"rows": rows, "first": first, "number": number, "pages": pages}
+            render(addresses.numbered(first, number), template, **paged, **more)
+
     for name, table in figures.tables.items():
         writer.write(addresses.edition(run, f"data/{name}.csv"), table.as_csv())
         writer.write(addresses.edition(run, f"data/{name}.json"), table.as_json())
         writer.write(addresses.edition(run, f"data/{name}.sql"), table.sql)
     for name, chart in charts.items():
-        writer.write(addresses.edition(run, f"charts/{name}.svg"), chart)
-    for name, pages in lists.items():
-        for number, rows in enumerate(pages, 1):
-            path = addresses.edition(run, addresses.numbered(f"{name}.html", number))
-            template = f"edition/{name.removeprefix('yearly-')}.html"
-            writer.render(path, template, listing=name, rows=rows, **context)
-    writer.render(addresses.edition(run, "data.html"), "edition/data.html", **context)
-    for path in [addresses.edition(run), *([addresses.HOME] if latest else [])]:
-        writer.render(path, "edition/index.html", **context)
-    return story.headline
+        writer.write(addresses.edition(run, f"charts/{name}.svg"), chart.alone())
+        if chart.by_domain:
+            writer.write(addresses.edition(run, f"charts/{name}-by-domain.svg"), chart.by_domain.alone())
+    render_list("shares.html", "shares", shares)
+    render_list("watch.html", "watch", watch)
+    for name, pages in movers.items():
+        render_list(addresses.movements(name), "movements", pages, period=figures.periods[name])
+    render("data.html", "data")
+    render("index.html", "index")
+    if not place.next_run:
+        writer.render(addresses.HOME, "edition/index.html", **context)
+    return summary
 
 
 def _grouped(rows: Sequence[Row], *columns: str) -> list[list[Row]]:
     return [list(group) for _, group in groupby(rows, attrgetter(*columns))]
 
 
-def _movement_pages(figures: Figures, prefix: str) -> list[list[tuple[Row, list[Row]]]]:
-    """Each vocabulary's change with its movements, which are never split between pages."""
-    movements = {
-        rows[0].vocabulary: rows for rows in _grouped(figures.rows(f"{prefix}movements"), "vocabulary")
-    }
-    pages: list[list[tuple[Row, list[Row]]]] = []
+def _by_platform(movers: Sequence[Row]) -> list[tuple[str | None, int, int, list[Row]]]:
+    """Each platform with its gains, losses and sites. Those that do not count come last, with neither."""
+    groups = []
+    for (_, platform), group in groupby(
+        movers, lambda row: (True, row.platform) if row.movement in GAINS + LOSSES else (False, None)
+    ):
+        rows = [*group]
+        gains, losses = (sum(row.movement in way for row in rows) for way in (GAINS, LOSSES))
+        groups.append((platform, gains, losses, rows))
+    return groups
+
+
+def _movers_pages(period: Period) -> list[list[Move]]:
+    """A change's sites are never split between pages."""
+    pages: list[list[Move]] = []
     room = 0
-    for change in figures.rows(f"{prefix}changes"):
-        if rows := movements.get(change.vocabulary):
+    for move in period.changes.values():
+        if move.movers:
             if room <= 0:
                 pages.append([])
                 room = paging.PAGE_ROWS
-            pages[-1].append((change, rows))
-            room -= len(rows)
+            pages[-1].append(move)
+            room -= len(move.movers)
     return pages
 
 
-def _accounts(name: str, pages: Sequence[Sequence[Row]]) -> dict[str, str]:
-    """The page of the edition on which each vocabulary's movements are listed."""
+def _accounts(period: str, pages: Sequence[Sequence[Move]]) -> dict[Subject, str]:
+    """Where in the edition each subject's sites are listed."""
     return {
-        change.vocabulary: addresses.numbered(f"{name}.html", number)
+        move.subject: f"{addresses.numbered(addresses.movements(period), number)}#{move.subject.anchor}"
         for number, page in enumerate(pages, 1)
-        for change, _ in page
+        for move in page
     }
+
+
+_HELPERS = {
+    "Subject": Subject,
+    "by_platform": _by_platform,
+    "room_in": room_in,
+    "tally": tally,
+    "trends_table": trends_table,
+    "fewest_movers": FEWEST_MOVERS,
+    "listed_changes": LISTED_CHANGES,
+    "listed_shares": LISTED_SHARES,
+}

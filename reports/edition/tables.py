@@ -1,7 +1,7 @@
 """An edition's tables: each is a query of `queries/`, published with its rows as CSV and JSON."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from io import StringIO
@@ -11,10 +11,14 @@ import duckdb
 import msgspec
 
 from reports.database import Row, rows
+from reports.edition.subjects import Subject
 from survey.store.database import literal
+from survey.trends.like_for_like import Kind
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_SHARED_QUERIES = {"yearly_changes": "changes"}
+_VOCABULARY_NAME = "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"
+
+Value = str | int | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -45,17 +49,49 @@ class Table:
         return text.getvalue()
 
 
-def query(db: duckdb.DuckDBPyConnection, name: str, **values: str | Sequence[str]) -> Table:
-    """Run `queries/NAME.sql`. The values are written into it, so that its text runs as it stands."""
-    file = files(__package__).joinpath("queries", f"{_SHARED_QUERIES.get(name, name)}.sql")
-    written = {key: _written(value) for key, value in values.items()}
-    sql = Template(file.read_text("utf-8")).substitute(written, table=name)
+class Sql(str):
+    """A piece of a query, where any other string is a value."""
+
+
+def query(db: duckdb.DuckDBPyConnection, name: str, kind: Kind = "vocabulary", **values: Value) -> Table:
+    """Run `queries/NAME.sql` for a kind of subject. The values are written in, so its text runs as it stands."""
+    file = files(__package__).joinpath("queries", f"{name}.sql")
+    pieces = {
+        "kind": kind,
+        "prefix": prefix_of(kind),
+        "subject": columns_of(kind),
+        "name": _VOCABULARY_NAME if kind in ("vocabulary", "term") else kind,
+    }
+    sql = Template(file.read_text("utf-8")).substitute(pieces | {k: written(v) for k, v in values.items()})
     found = rows(db, sql)
     return Table(sql, [column[0] for column in db.description], found)
 
 
-def _written(value: str | Sequence[str]) -> str:
+def prefix_of(kind: Kind) -> str:
+    """How the names of its tables start."""
+    return "" if kind == "vocabulary" else f"{kind}_"
+
+
+def columns_of(kind: Kind) -> str:
+    return "vocabulary, term" if kind == "term" else kind
+
+
+def one_of(kind: Kind, subjects: Iterable[Subject]) -> Sql:
+    """The condition that a row is about one of these."""
+    key = "vocabulary || ' ' || term" if kind == "term" else kind
+    return Sql(f"{key} IN (SELECT unnest({written([' '.join(subject.values) for subject in subjects])}))")
+
+
+def values_of(table: Iterable[Iterable[Value]]) -> Sql:
+    return Sql("VALUES " + ",\n    ".join(f"({', '.join(map(written, row))})" for row in table))
+
+
+def written(value: Value) -> str:
+    if isinstance(value, Sql | int):
+        return str(value)
+    if value is None:
+        return "NULL::VARCHAR"
     if not isinstance(value, str):
-        return f"[{', '.join(map(_written, value))}]::VARCHAR[]"
+        return f"[{', '.join(map(written, value))}]::VARCHAR[]"
     # A character that a page or a clipboard would lose is spelt out.
     return "".join(c if c.isprintable() else f"' || chr({ord(c)}) || '" for c in literal(value))

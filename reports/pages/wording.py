@@ -41,10 +41,8 @@ def points(change: float | None) -> str:
     """A difference of shares in percentage points, with its sign."""
     if change is None:
         return MISSING
-    if abs(change) < 1e-12:
-        return "0.0"
     if abs(change) < 0.00005:
-        return f"{'+' if change > 0 else '−'}<0.01"
+        return "0.0"
     return f"{change * 100:+.{2 if abs(change) < 0.0005 else 1}f}".replace("-", "−")
 
 

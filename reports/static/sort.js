@@ -1,4 +1,5 @@
 // Lets the reader sort a table of class "sortable" by any column. A cell's data-value stands for its text.
+// Also marks each table that fits its box, so that its headings can stick to the window.
 "use strict";
 
 function sortKey(cell, numeric) {
@@ -29,3 +30,11 @@ for (const heading of document.querySelectorAll("table.sortable thead th:not(.un
   button.addEventListener("click", () => sortBy(heading.closest("table"), heading));
   heading.append(button);
 }
+
+const fitting = new ResizeObserver((entries) => {
+  for (const { target: box } of entries) {
+    const fits = box.querySelector("table")?.offsetWidth <= box.offsetWidth;
+    requestAnimationFrame(() => box.classList.toggle("fits", fits));
+  }
+});
+for (const box of document.querySelectorAll(".scroll")) fitting.observe(box);

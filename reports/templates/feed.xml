@@ -9,10 +9,10 @@
 {% for edition in editions %}
 <entry>
 <id>{{ edition.id }}</id>
-<title>{{ edition.run|run_title }}: {{ headlines[edition.run] }}</title>
+<title>{{ edition.run|run_title }}: {{ summaries[edition.run][0] }}</title>
 <updated>{{ edition.finished_at.isoformat() }}Z</updated>
 <link href="{{ masthead.absolute(addresses.edition(edition.run)) }}"/>
-<summary>{{ headlines[edition.run] }}. The survey measured {{ edition.measured_sites|counted("site") }} and read {{ edition.documents|counted("document") }}.{{ " The data is invented." if invented }}</summary>
+<summary>{{ summaries[edition.run][0] }}.{% for line in summaries[edition.run][1:] %} {{ line }}{% endfor %} The survey measured {{ edition.measured_sites|counted("site") }} and read {{ edition.documents|counted("document") }}.{{ " The data is invented." if invented }}</summary>
 </entry>
 {% endfor %}
 </feed>

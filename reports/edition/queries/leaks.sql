@@ -2,7 +2,7 @@
 SELECT vocabulary, name, sum(leaks.sites)::INTEGER AS sites, sum(leaks.documents)::INTEGER AS documents, sites_using,
        coalesce(array_to_string(
            (list(format('{} ({})', generator, leaks.sites) ORDER BY leaks.sites DESC, generator) FILTER (generator IS NOT NULL))[:3], ', '
-       ), '') AS generators
+       ), '') || if(count(generator) > 3, format(' and {} more', count(generator) - 3), '') AS generators
 FROM leaks JOIN adoption USING (run, vocabulary) JOIN (SELECT DISTINCT vocabulary, name FROM vocabularies) USING (vocabulary)
 WHERE run = $run
 GROUP BY vocabulary, name, sites_using

@@ -1,5 +1,7 @@
--- Each site that gained or lost a vocabulary since the preceding run, and the document that shows it.
-SELECT vocabulary, site, movement,
+-- The sites that gained or lost a $kind since the run $previous_run, by platform, and the documents that show it.
+SELECT $subject, site, movement,
        if(evidence_url IN (SELECT url FROM unlisted), NULL, evidence_url) AS evidence_url, platform
-FROM movements WHERE run = $run
-ORDER BY vocabulary, list_position(['adopted', 'dropped', 'newly_seen', 'not_seen', 'joined', 'departed'], movement), site
+FROM (SELECT *, movement IN ('joined', 'departed') AS uncounted FROM ${table}movements WHERE run = $run AND $listed)
+ORDER BY $subject, uncounted, uncounted OR platform IS NULL,
+         if(uncounted, 0, count(*) OVER (PARTITION BY $subject, uncounted, platform)) DESC, if(uncounted, NULL, platform),
+         list_position(['adopted', 'newly_seen', 'dropped', 'not_seen', 'joined', 'departed'], movement), site

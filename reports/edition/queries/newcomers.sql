@@ -2,5 +2,5 @@
 SELECT vocabulary, name, sites_after AS sites, adopted, newly_seen, joined
 FROM changes JOIN (SELECT DISTINCT vocabulary, name FROM vocabularies) USING (vocabulary)
 ANTI JOIN (FROM adoption WHERE run < $run) USING (vocabulary)
-WHERE run = $run
+WHERE run = $run AND sites_after > 0
 ORDER BY sites DESC, name = vocabulary, vocabulary

@@ -1,7 +1,17 @@
--- Each site against each vocabulary of the watch list.
+-- Each site against each entry of the watch list. A family's name stands in the place of a vocabulary.
+WITH chosen (place, vocabulary, term, members) AS (
+    $watched
+), members AS (
+    SELECT place, term, unnest(members) AS vocabulary FROM chosen
+), found AS (
+    SELECT site, place, bool_or(used) AS used
+    FROM presence JOIN members USING (vocabulary) WHERE run = $run AND term IS NULL GROUP BY ALL
+    UNION ALL
+    SELECT DISTINCT site, place, true
+    FROM terms JOIN vocabularies USING (namespace) JOIN members USING (vocabulary, term) WHERE run = $run
+)
 SELECT site, status, vocabulary,
-       CASE WHEN used THEN 'uses' WHEN NOT used THEN 'declares' WHEN status = 'measured' THEN 'no' ELSE 'unknown' END AS standing
-FROM sites CROSS JOIN unnest($watched) WITH ORDINALITY chosen(vocabulary, place)
-LEFT JOIN (FROM presence WHERE run = $run) USING (run, site, vocabulary)
+       CASE WHEN used THEN 'uses' WHEN NOT used THEN 'declares' WHEN status = 'measured' THEN 'no' ELSE 'unknown' END AS standing, term
+FROM sites CROSS JOIN chosen LEFT JOIN found USING (site, place)
 WHERE run = $run AND status <> 'duplicate'
 ORDER BY status <> 'measured', count(used) OVER (PARTITION BY site) DESC, site, place

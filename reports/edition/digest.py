@@ -1,0 +1,29 @@
+"""What each edition was made from and what it said, kept in `.editions/`."""
+
+from pathlib import Path
+
+import msgspec
+
+from survey.store.folder import DataFolder
+
+
+class Receipt(msgspec.Struct):
+    fingerprint: str
+    summary: list[str]
+    paths: list[str]
+
+
+def receipt_file(folder: DataFolder, run: str) -> Path:
+    return folder.root / ".editions" / f"{run}.json"
+
+
+def receipt_of(folder: DataFolder, run: str) -> Receipt | None:
+    try:
+        return msgspec.json.decode(receipt_file(folder, run).read_bytes(), type=Receipt)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def digest(folder: DataFolder, run: str) -> list[str]:
+    """The published edition in plain text: its headline, then its news and its watch list. Empty if there is none."""
+    return receipt.summary if (receipt := receipt_of(folder, run)) else []

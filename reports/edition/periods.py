@@ -1,0 +1,143 @@
+"""An edition's comparisons: what moved since an earlier run, on which sites, and on which platform."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import duckdb
+
+from reports.database import Row
+from reports.edition.subjects import Subject
+from reports.edition.tables import Sql, Table, one_of, query
+from survey.trends.like_for_like import Kind
+
+LISTED_CHANGES = 10
+FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%
+GAINS, LOSSES = ("adopted", "newly_seen"), ("dropped", "not_seen")
+
+
+@dataclass(frozen=True)
+class Move:
+    """How a subject's count of sites changed between two runs."""
+
+    subject: Subject
+    row: Row  # of a table of changes
+    movers: Sequence[Row]  # empty unless it is one of its period's `listed`
+    switch: Row | None  # of `switches`
+
+    @property
+    def gains(self) -> int:
+        return int(self.row.adopted + self.row.newly_seen)
+
+    @property
+    def losses(self) -> int:
+        return int(self.row.dropped + self.row.not_seen)
+
+    @property
+    def too_few(self) -> bool:
+        return bool(self.row.gaining_domains + self.row.losing_domains < FEWEST_MOVERS)
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.row.verdict or self.switch)
+
+    @property
+    def up(self) -> bool:
+        if self.switch and not self.row.verdict:
+            return bool(self.switch.movement in GAINS)
+        return self.gains > self.losses
+
+    @cached_property
+    def sites(self) -> list[str]:
+        """Those that moved the way it did, the surest first."""
+        return [mover.site for mover in sorted(self._with_it, key=lambda mover: (mover.movement, mover.site))]
+
+    @cached_property
+    def platform(self) -> tuple[str, int] | None:
+        """One that most of those sites share, and how many do."""
+        commonest = Counter(mover.platform for mover in self._with_it if mover.platform).most_common(1)
+        return commonest[0] if commonest and commonest[0][1] > len(self._with_it) / 2 else None
+
+    @cached_property
+    def _with_it(self) -> list[Row]:
+        way = GAINS if self.up else LOSSES
+        return [mover for mover in self.movers if mover.movement in way]
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str  # how its tables' names start, as `addresses.movers` takes it
+    since: str
+    changes: Mapping[Subject, Move]  # real ones first, then the largest
+    listed: Sequence[Move]  # the largest, the news and the watched
+
+    @cached_property
+    def moves(self) -> dict[Subject, Move]:
+        """The changes that are more than a change of sample."""
+        return {subject: move for subject, move in self.changes.items() if move.gains or move.losses}
+
+    @property
+    def real(self) -> list[Move]:
+        return [move for move in self.listed if move.row.verdict]
+
+    def table(self, name: str) -> str:
+        return _table(self.name, name)
+
+
+def compare(
+    db: duckdb.DuckDBPyConnection, totals: Row, watched: Collection[Subject], tables: dict[str, Table]
+) -> dict[str, Period]:
+    """The periods by name, each adding to `tables`. The year and the long view need a first run of their own."""
+    if not totals.previous_run:
+        return {}
+    spans: list[tuple[str, Kind, str]] = [("", "vocabulary", totals.previous_run)]
+    for name, since in [("yearly", totals.yearly_run), ("long", totals.first_run)]:
+        if since and all(since != other for _, _, other in spans):
+            spans.append((name, "vocabulary", since))
+    switches: dict[Subject, Row] = {}
+    if totals.comparable:
+        kinds: list[Kind] = ["feature", "family", "term"]
+        spans += [(kind, kind, totals.previous_run) for kind in kinds]
+        tables["switches"] = query(db, "switches", run=totals.run, previous_run=totals.previous_run)
+        for row in tables["switches"].rows:
+            switches.setdefault(Subject.of("term" if row.term else "vocabulary", row), row)
+    return {
+        name: _period(
+            db, name, kind, totals.run, since, watched, switches if since == totals.previous_run else {}, tables
+        )
+        for name, kind, since in spans
+    }
+
+
+def _period(
+    db: duckdb.DuckDBPyConnection,
+    name: str,
+    kind: Kind,
+    run: str,
+    since: str,
+    watched: Collection[Subject],
+    switches: Mapping[Subject, Row],
+    tables: dict[str, Table],
+) -> Period:
+    span = {"run": run, "previous_run": since, "table": Sql(_table(name, ""))}
+    movers = Sql(" + ".join([*GAINS, *LOSSES, *["joined", "departed"] * (kind == "vocabulary")]))
+    changes = tables[_table(name, "changes")] = query(db, "changes", kind, movers=movers, **span)
+    rows = {Subject.of(kind, row): row for row in changes.rows}
+    listed = [
+        subject
+        for place, (subject, row) in enumerate(rows.items())
+        if place < LISTED_CHANGES or row.verdict or subject in switches or subject in watched
+    ]
+    # Every figure in a table of shares leads to its sites. The other periods would be far longer.
+    chosen = Sql("true") if name == "" else one_of(kind, rows if kind == "family" else listed)
+    movements = tables[_table(name, "movements")] = query(db, "movements", kind, listed=chosen, **span)
+    width = 2 if kind == "term" else 1
+    sites = {Subject(kind, *key): [*group] for key, group in groupby(movements.rows, lambda row: row[:width])}
+    moves = {subject: Move(subject, row, sites.get(subject, ()), switches.get(subject)) for subject, row in rows.items()}
+    return Period(name, since, moves, [moves[subject] for subject in listed])
+
+
+def _table(period: str, name: str) -> str:
+    return f"{period}_{name}" if period else name
