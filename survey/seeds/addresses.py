@@ -2,6 +2,7 @@
 
 import re
 
+from survey.analysis.links.feeds import feed_address
 from survey.urls import host_of, normalise
 
 Seed = tuple[int, str, str, str]  # line number, address as written, group, rank as written
@@ -35,7 +36,7 @@ def root_of(line: int, address: str) -> tuple[str, bool]:
     """The content root, and whether it may fall back to http."""
     if plain := _PLAIN_HOST.fullmatch(address):
         return f"{plain[1] or 'https://'}{plain[2]}/", not plain[1]
-    url, bare = None, False
+    url, bare, address = None, False, feed_address(address, "") or address
     if _PATTERN.match(address):
         raise BadLine(
             line,

@@ -8,7 +8,6 @@ from lxml import etree
 from survey.seeds.addresses import BadLine, Seed
 
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_FEED_SCHEME = re.compile(r"^(?:feed|itpc|pcast):(?://(?!https?:)|/*(https?://))", re.IGNORECASE)
 
 
 def seeds_in_opml(text: str) -> Iterator[Seed]:
@@ -19,9 +18,8 @@ def seeds_in_opml(text: str) -> Iterator[Seed]:
                 each for each in map(_fields, outline.iterancestors("{*}outline")) if "xmlurl" not in each
             )
             folder = next(folders, {})
-            address = _FEED_SCHEME.sub(lambda scheme: scheme[1] or "http://", address.strip())
             group = " ".join((folder.get("text") or folder.get("title", "")).split())
-            yield outline.sourceline or 1, address.replace(" ", "%20"), group, ""
+            yield outline.sourceline or 1, address.strip().replace(" ", "%20"), group, ""
 
 
 def _fields(outline: etree._Element) -> dict[str, str]:

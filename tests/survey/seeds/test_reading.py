@@ -58,12 +58,28 @@ def test_a_list_reads_the_same_however_it_was_saved(read, content):
         ("[::1]:81", "[::1]:81", "https://[::1]:81/", True),
         ("1,example.org", "example.org", "https://example.org/", True),
         ("rank,domain,score\n1,example.org,9.5", "example.org", "https://example.org/", True),
+        ("feed://a.org/rss", "a.org", "http://a.org/rss", False),
         ("http://intranet", "intranet", "http://intranet/", False),
         ("http://a.org/0,15,x.html;s=1?b=1,c", "a.org", "http://a.org/0,15,x.html;s=1?b=1,c", False),
     ],
 )
 def test_a_seed_names_its_site_and_root(read, written, site, root, bare):
     assert read(written) == [Site(site, (root,), None, (root,) if bare else ())]
+
+
+@pytest.mark.parametrize(
+    "title", ["Fish & chips", "a <b> c", 'The "best" feed', "caf&eacute;&nbsp;\x0b", "&#0;"]
+)
+def test_opml_that_escapes_nothing_is_read_as_written(read, title):
+    feeds = f"""<outline text="{title}" xmlUrl="http://a.org/feed?a=1&b=2&copy=3&reg_id=4&amp;e=5"/>
+        <outline xmlurl="http://b.org/"/>"""
+    opml = f"""<?xml version="1.0"?><opml><head><title>R&D</title></head>
+        <body><outline text="Fish & chips">{feeds}</outline><outline xmlUrl="http://c.org/"/></body></opml>"""
+    assert read(opml) == [
+        Site("a.org", ("http://a.org/feed?a=1&b=2&copy=3&reg_id=4&e=5",), "Fish & chips"),
+        Site("b.org", ("http://b.org/",), "Fish & chips"),
+        Site("c.org", ("http://c.org/",)),
+    ]
 
 
 def test_each_root_is_a_site_when_that_is_the_unit(read):
@@ -90,6 +106,16 @@ def test_the_order_of_lines_makes_no_difference(read, lines):
         ("a.org news\n\nWell, that is all.", "line 3: .* not a URL"),
         ("url,group\nexample,news\na.org,news", "line 2: 'example' is not a URL"),
         ("name,url\nA,a.org\nB,", "line 3: this row has no URL"),
+        ("a.org\n*.gov", "line 2: '\\*.gov' is a pattern"),
+        ("https://*.a.org/", "line 1: .* is a pattern"),
+        (".gov,all\na.org,news", "line 1: .* is a pattern"),
+        ("a.org/*", "line 1: .* is a pattern"),
+        ("{www,blog}.a.org", "line 1: .* not a URL"),
+        ("http://a..org/", "line 1: .* not a URL"),
+        (f"{'a' * 64}.org", "line 1: .* not a URL"),
+        ('<opml><outline xmlUrl="http://a.org/"/>\n<outline xmlUrl="http://b.o', "line 2: .* OPML"),
+        ('<opml><outline text="a/>\n<outline xmlUrl="http://b.org/"/></opml>', "line 2: .* OPML"),
+        ('<opml><outline text="a & b"/>\n<outline xmlUrl="ftp://b.org/"/></opml>', "line 2: .* only http"),
         ("me@a.org", "line 1: .* not a URL"),
         ("a.org:99999", "line 1: .* not a URL"),
         ("http://a.org/ http://b.org/", "line 1: there are two URLs"),
@@ -109,6 +135,6 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_the_shipped_list_has_sixty_sites_in_five_groups():
-    sites = read_seeds(Path(__file__).parents[2] / "seeds.txt")
+    sites = read_seeds(Path(__file__).parents[3] / "seeds.txt")
     assert (len(sites), len({site.site_group for site in sites})) == (60, 5)
     assert all(site.site_group for site in sites)
