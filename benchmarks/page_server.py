@@ -1,6 +1,7 @@
 """Endless sites of real pages on loopback: gzipped, 50 ms away, on connections that close.
 
-Every NAME.localhost is a site, and every path of it a page, chosen by a hash. The server keeps the log.
+Every NAME.localhost is a site, and every path of it a page, chosen by a hash; `/podcast.xml` is a feed of 1 to
+5 MB. The server keeps the log.
 """
 
 import asyncio
@@ -20,6 +21,8 @@ from typing import cast
 from zlib import crc32
 
 import uvloop
+
+from benchmarks.podcasts import podcast_feed
 
 LATENCY = 0.05
 NETWORK = "127.0.0.0/24"
@@ -61,8 +64,13 @@ def _response(body: bytes, media_type: bytes) -> bytes:
 class _Sites:
     def __init__(self, folder: Path) -> None:
         bodies = [_localised(path.read_bytes()) for path in sorted(folder.rglob("*.*htm*"))]
-        self.pages = [_response(body, b"text/html") for body in bodies]
-        links = [len(re.findall(rb"""<a [^>]*href=["']/\w""", body)) for body in bodies]
+        self.pages, links = [], []
+        for body in bodies:
+            # Saved pages run small. Weighted so, a set that averages 107 KB is served at the web's 150.
+            weight = round(len(body) ** (1 / 3))
+            self.pages += [_response(body, b"text/html")] * weight
+            links += [len(re.findall(rb"""<a [^>]*href=["']/\w""", body))] * weight
+        self.feeds = [_response(podcast_feed(n, n * 500_000), b"application/rss+xml") for n in range(2, 11)]
         self.homes = [
             page for page, count in zip(self.pages, links, strict=True) if count >= 30
         ] or self.pages
@@ -80,7 +88,7 @@ class _Sites:
         if path == b"/robots.txt":
             return self.robots
         log.pages += 1
-        choices = self.homes if path == b"/" else self.pages
+        choices = {b"/": self.homes, b"/podcast.xml": self.feeds}.get(path, self.pages)
         return choices[crc32(host.partition(b":")[0] + path) % len(choices)]
 
 
@@ -122,8 +130,8 @@ class Server:
     port: int
     _pipe: Connection
 
-    def seeds(self, count: int) -> list[str]:
-        return [f"http://site{number}.localhost:{self.port}/" for number in range(count)]
+    def seeds(self, count: int, root: str = "") -> list[str]:
+        return [f"http://site{number}.localhost:{self.port}/{root}" for number in range(count)]
 
     def take_log(self) -> Log:
         """What was asked since the last call."""
