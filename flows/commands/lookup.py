@@ -1,6 +1,7 @@
 """`nssurvey lookup`: fetch namespace documents and news feeds, and put them on the directory's pages."""
 
-from flows.options import DATA, Contact, Data, Delay, Naming, Network, Timeout, Watch
+from flows.follow_up.after import run_after
+from flows.options import DATA, After, Contact, Data, Delay, Naming, Network, Timeout, Watch
 from flows.terminal.output import notify, print_rows
 from reports.pages.masthead import UNNAMED
 from reports.publish import publish
@@ -21,6 +22,7 @@ def command(
     timeout: Timeout = Settings.timeout,
     watch: Watch = (),
     masthead: Naming = UNNAMED,
+    after: After = None,
 ) -> None:
     """Fetch the most used namespace URIs and the catalogue's news feeds, then render the report again.
 
@@ -31,7 +33,7 @@ def command(
     """
     settings = Settings(delay=delay, network=network, contact=contact, timeout=timeout)
     folder = DataFolder(data)
-    folder.sealed_run(None)  # before the lock, which would create a mistyped folder
+    latest = folder.sealed_run(None)  # before the lock, which would create a mistyped folder
     check_watch_list(folder, watch)
     with folder.locked():
         notify(f"Looking up namespace URIs and news feeds, {delay:g} s apart on each host.")
@@ -41,6 +43,7 @@ def command(
             ("url", "outcome", "found"), [(url, it.outcome, _gist(it)) for url, it in results], "table"
         )
         notify(f"The report is {publish(folder, watch, masthead)}")
+        run_after(after, folder, latest)
 
 
 def _gist(lookup: Lookup) -> str:
