@@ -1,6 +1,7 @@
 """`site/status.html`: a run's progress, as a page that refreshes itself."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -28,6 +29,13 @@ _PATH = re.compile(
 def without_paths(cause: str) -> str:
     """A failure may quote a content root, and a private feed has its token in its URL."""
     return _PATH.sub(r"\1…", cause)
+
+
+def remove_if_indiscreet(site: Path) -> None:
+    """Versions before 0.2 named a site by its whole URL, which the rest of the report keeps private."""
+    with suppress(FileNotFoundError):
+        if re.search(b'<th scope="row">[^<]*/[^<]', (site / PAGE).read_bytes()):
+            (site / PAGE).unlink()
 
 
 def write_status(

@@ -42,12 +42,13 @@ def announce(attempt: Attempt, options: Options, notes: Sequence[str], unpublish
 
 def _findings(options: Options, run: str) -> list[str]:
     from flows.run.summary import summary_of
+    from reports.edition.digest import digest
     from reports.pages.addresses import edition
 
     folder, masthead = options.folder, options.masthead
     link = masthead.absolute(edition(run)) if masthead.base_url else folder.site / edition(run)
     try:
-        return [summary_of(folder, run), f"The edition: {link}"]
+        return ["\n".join(digest(folder, run)), summary_of(folder, run), f"The edition: {link}"]
     except SurveyError as error:
         return [str(error)]
 

@@ -3,6 +3,7 @@ import os
 import duckdb
 import pytest
 
+from reports.edition.digest import digest
 from tests.support.command import nssurvey
 from tests.support.crawling import start, survey
 from tests.support.surveying import DELAY, RUN
@@ -41,6 +42,7 @@ def test_a_run_is_a_flow_run_with_a_task_for_each_site_and_a_summary(surveyor, p
 
     titles = [message["title"] for message in receiver.messages]
     assert titles == [f"Our survey: run {run} is sealed" for run in ("2026-02", RUN)]
+    assert receiver.messages[-1]["message"].startswith(digest(surveyor.folder, RUN)[0])
     assert f"https://example.org/survey/{RUN}/index.html" in receiver.messages[-1]["message"]
     published = (surveyor.home / "published").read_text().splitlines()
     assert {f"SURVEY_RUN={RUN}", f"SURVEY_SITE={surveyor.folder.site}"} <= set(published)

@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from flows.status.display import showing_progress
+from reports.status import remove_if_indiscreet
 from survey.crawl.progress.tallies import SiteProgress, Tally
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
@@ -85,3 +86,18 @@ def test_a_terminal_gets_a_bar_with_the_stage_counts_and_time_left(folder, monke
     assert "2027-01 crawl" in shown
     assert "━" in shown
     assert "0/1 site done, 25 pages, 2 errors, up to 13 min left" in shown
+
+
+def test_a_page_is_removed_only_if_it_names_a_site_by_its_path(folder):
+    work = start(folder, "http://a.localhost")
+    Tally("crawl", {"a/t0ken": SiteProgress(), "b/": SiteProgress()}).save(
+        work.progress / "0001-crawl-0.json"
+    )
+    with showing_progress(work):
+        pass
+    page = folder.site / "status.html"
+    remove_if_indiscreet(folder.site)
+    assert "t0ken" not in page.read_text()
+    page.write_text(page.read_text().replace(">b/<", ">b/t0ken<"))
+    remove_if_indiscreet(folder.site)
+    assert not page.exists()
