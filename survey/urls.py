@@ -69,12 +69,17 @@ def twin_of(host: str) -> str:
 @lru_cache(maxsize=65536)
 def domain_of(host: str) -> str:
     """The registrable domain by the ICANN part of the public suffix list, else the whole host."""
-    domain: str | None = _suffixes().privatesuffix(host)
+    domain: str | None = _suffixes(only_icann=True).privatesuffix(host)
     return domain or host
 
 
+def is_public_suffix(name: str) -> bool:
+    """Whether unrelated parties hold names under it, as under `co.uk` or `github.io`."""
+    return "." not in name or bool(_suffixes(only_icann=False).is_public(name))
+
+
 @cache
-def _suffixes() -> "PublicSuffixList":
+def _suffixes(*, only_icann: bool) -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList(only_icann=True, accept_unknown=False)
+    return PublicSuffixList(only_icann=only_icann, accept_unknown=False)

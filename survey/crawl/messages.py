@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from survey.crawl.policy.cookies import SetCookie
 from survey.crawl.policy.network import Network
 from survey.crawl.policy.scope import Scope
 from survey.records import FoundBy, Outcome
@@ -25,6 +26,7 @@ class Candidate(Struct, frozen=True, array_like=True, gc=False):
     url: str
     found_by: FoundBy
     found_on: str | None
+    media_type: str | None = None  # as it was announced
 
     @property
     def is_probe(self) -> bool:
@@ -37,6 +39,13 @@ class Hop(Struct, frozen=True, array_like=True, gc=False):
 
     candidate: Candidate
     trail: tuple[str, ...] = ()  # the URLs that redirected to it
+    cookies: tuple[SetCookie, ...] = ()  # that those set
+    first: Candidate | None = None  # of the trail
+
+    @property
+    def again(self) -> bool:
+        """Whether the chain has come back to this URL, to ask for it with cookies."""
+        return self.url in self.trail
 
     @property
     def url(self) -> str:
@@ -52,6 +61,7 @@ class FetchJob(Struct, frozen=True, omit_defaults=True, gc=False):
     next_request: str | None = None  # when that is not the URL itself, but a robots.txt on the way to it
     bare: bool = False  # try http when https can't connect
     within: Scope | None = None  # a redirect out of it is not followed
+    twin: str | None = None  # all that is left is to see whether this, a root's `www.` twin, answers
 
 
 class SiteJob(Struct, frozen=True, gc=False):
@@ -61,14 +71,18 @@ class SiteJob(Struct, frozen=True, gc=False):
     scope: Scope
     budget: int
     settled: tuple[Pointer, ...]  # the documents that its roots led to
+    twins: tuple[str, ...] = ()  # those documents' URLs on the `www.` twins that are in its scope
 
 
-class HostDelay(Struct, frozen=True, gc=False, tag="Pace"):
-    """A host is about to be asked for the first time, or has asked to be left longer."""
+class HostDelay(Struct, frozen=True, omit_defaults=True, gc=False, tag="Pace"):
+    """A host is about to be asked for the first time, has asked to be left longer, or is done with."""
 
     host: str
     delay: float
-    retry_at: float  # Unix time
+    retry_at: float  # Unix time, like the other moments
+    idle_since: float | None = None  # only when a pass is done with it
+    addresses: tuple[str, ...] = ()
+    looked_up_at: float = 0
 
 
 class RobotsFile(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
@@ -88,6 +102,7 @@ class FetchReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
     documents: dict[str, Pointer]  # by URL, in the order of the redirects
     arrived: bool = False  # the last of them was analysed
     onward: FetchJob | None = None  # what is left for the shard of another domain
+    twin: str | None = None  # where the root arrived, on the `www.` twin that its links go to
 
 
 class SiteReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
@@ -110,6 +125,8 @@ class ShardInput(Struct):
     delays: list[HostDelay] = []
     robots: dict[str, RobotsFile] = {}
     fetched: dict[str, Pointer] = {}  # what earlier passes of this stage requested, by URL
+    look_up_gap: float = 0  # seconds between two look-ups of all the shards together
+    shards: int = 1
 
 
 def notes_of(part: Path) -> Iterator[Note]:

@@ -5,21 +5,25 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import uvloop
 
-from survey.crawl.jobs.fetch_jobs import FetchJobs
+from survey.crawl.jobs.fetch_jobs import FetchJobs, host_asked_next
 from survey.crawl.jobs.journal import Journal
 from survey.crawl.jobs.site import SiteCrawl
+from survey.crawl.live.resolver import Resolver
 from survey.crawl.live.web import Recorder, live_web
 from survey.crawl.messages import FetchReport, HostDelay, RobotsFile, ShardInput, SiteJob, notes_of
+from survey.crawl.policy.admission import admit
 from survey.crawl.progress.tallies import Tally
 from survey.crawl.progress.time_left import TimeLeft
 from survey.crawl.visits.source import CaptureSource
 from survey.crawl.visits.visitor import Visitor
 from survey.processes import collect_seldom
-from survey.records import Stage
+from survey.records import Capture, Place, Stage
+from survey.store.captures import read_capture
 from survey.store.parts import Part
 from survey.store.work import Work
 
@@ -58,7 +62,9 @@ OpenSource = Callable[[Shard, ShardInput, Part], AbstractAsyncContextManager[Cap
 async def _live(shard: Shard, given: ShardInput, part: Part) -> AsyncIterator[CaptureSource]:
     recorder = Recorder(part.append, part.archive, shard.work.path)
     quiet_for = 0 if part.resumed else max(0, time.time() - shard.quiet_since)
-    async with live_web(shard.work.settings(), given.network, recorder, quiet_for) as web:
+    settings = shard.work.settings()
+    resolver = Resolver(settings.delay, given.look_up_gap, given.shards)
+    async with live_web(settings, given.network, recorder, quiet_for, resolver) as web:
         web.stopped = OVERTAKEN if shard.closing else None
         yield web
 
@@ -71,14 +77,22 @@ def crawl_shard(shard: Shard, wrap_site: SiteWrapper | None = None, open_source:
         try:
             uvloop.run(_crawl(shard, part, wrap_site, open_source))
         except ExceptionGroup as group:
-            raise group.exceptions[0] from None  # such as a full disk, which every site runs into
+            raise _first_of(group) from None  # such as a full disk, which every site runs into
+
+
+def _first_of(error: Exception) -> Exception:
+    return _first_of(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+
+
+def _archived(work: Work, place: Place) -> Capture:
+    return read_capture(work.folder, work.name, place.file, place.offset)
 
 
 async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None, open_source: OpenSource) -> None:
     settings = shard.work.settings()
     given = shard.work.read(f"orders/{shard.name}", ShardInput)
     tally = Tally(shard.stage)
-    journal = Journal(part, shard.round, shard.stage, tally)
+    journal = Journal(part, shard.round, shard.stage, tally, partial(_archived, shard.work))
     async with open_source(shard, given, part) as source:
         visitor = Visitor(source, settings, part.archive)
         _catch_up(given, part, source, tally)
@@ -101,9 +115,8 @@ async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None, open_s
         async with asyncio.TaskGroup() as group:
             saving = group.create_task(keep_saving())
             fetch_jobs = FetchJobs(visitor, journal, given.fetched)
-            jobs = [*map(fetch_jobs.run, given.fetch_jobs), *map(crawl_site, given.sites)]
-            if jobs:
-                await asyncio.wait([group.create_task(job) for job in jobs])
+            await admit(given.fetch_jobs, host_asked_next, fetch_jobs.run, settings.delay)
+            await admit(given.sites, lambda job: min(job.scope.hosts), crawl_site, settings.delay)
             saving.cancel()
         save_progress()
 
@@ -119,5 +132,6 @@ def _catch_up(given: ShardInput, part: Part, source: CaptureSource, tally: Tally
         else:
             done.add(note.site)
             tally.site(note.site).state = "done"
+    given.delays, given.robots = [], {}
     given.fetch_jobs = [job for job in given.fetch_jobs if (job.site, job.position) not in done]
     given.sites = [job for job in given.sites if job.site not in done]

@@ -8,10 +8,12 @@ from contextlib import nullcontext
 import uvloop
 
 from survey.crawl.live.last_request import crawling
+from survey.crawl.live.resolver import Resolver, look_up_gap
 from survey.crawl.live.web import Recorder, live_web
 from survey.crawl.messages import Candidate, Hop
 from survey.crawl.policy.network import Network, network_for
-from survey.crawl.visits.redirects import follow
+from survey.crawl.visits.redirects import follow, options_for
+from survey.crawl.visits.source import RequestOptions
 from survey.crawl.visits.visitor import Visit, Visitor
 from survey.errors import SurveyError
 from survey.records import Site
@@ -43,12 +45,12 @@ def _refuse(url: str) -> str:
 async def _fetch(
     urls: Sequence[str], settings: Settings, network: Network, quiet_for: float, exempt: bool
 ) -> list[Chain]:
-    visits: dict[str, asyncio.Task[Visit]] = {}
+    visits: dict[tuple[str, RequestOptions], asyncio.Task[Visit]] = {}
 
     async def visit_once(hop: Hop) -> Visit:
-        if hop.url not in visits:
-            visits[hop.url] = asyncio.create_task(visitor.visit(hop.url, None, exempt=exempt))
-        return await visits[hop.url]
+        if (key := (hop.url, options := options_for(hop))) not in visits:
+            visits[key] = asyncio.create_task(visitor.visit(hop.url, None, exempt=exempt, options=options))
+        return await visits[key]
 
     async def chain_from(url: str) -> Chain:
         chain: Chain = []
@@ -60,6 +62,7 @@ async def _fetch(
         await follow(Hop(Candidate(url, "root", None)), visit_once, record)
         return chain
 
-    async with live_web(settings, network, Recorder(), quiet_for) as web:
+    resolver = Resolver(settings.delay, look_up_gap(settings.delay, len(urls)))
+    async with live_web(settings, network, Recorder(), quiet_for, resolver) as web:
         visitor = Visitor(web, settings)
         return await asyncio.gather(*map(chain_from, urls))

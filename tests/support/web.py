@@ -99,16 +99,28 @@ class Web:
     def __init__(self):
         self.log = []
         self._sites = {}
-        self._servers = []
+        self._servers = {}
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self.port = self.listen()
 
-    def listen(self, address="127.0.0.1", tls=None):
-        server = self._call(asyncio.start_server(self._answer, address, 0, ssl=tls, backlog=4096))
-        self._servers.append(server)
-        return server.sockets[0].getsockname()[1]
+    def listen(self, address="127.0.0.1", tls=None, port=0, answer=None):
+        """`answer` is given each connection's reader and writer, in place of the sites."""
+        starting = asyncio.start_server(answer or self._answer, address, port, ssl=tls, backlog=4096)
+        server = self._call(starting)
+        port = server.sockets[0].getsockname()[1]
+        self._servers[address, port] = server
+        return port
+
+    def stop_listening(self, port):
+        if threading.current_thread() is self._thread:
+            self._servers.pop(("127.0.0.1", port)).close()
+        else:
+            self._call(self._stop_listening(port))
+
+    async def _stop_listening(self, port):
+        self.stop_listening(port)
 
     def site(self, name, answers=(), *, port=None, scheme="http"):
         """A site at NAME.localhost, or at NAME itself if that has a dot or colon."""
@@ -128,7 +140,7 @@ class Web:
 
     def close(self):
         async def stop():
-            for server in self._servers:
+            for server in self._servers.values():
                 server.close()
             tasks = asyncio.all_tasks() - {asyncio.current_task()}
             for task in tasks:

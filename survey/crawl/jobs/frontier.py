@@ -8,7 +8,7 @@ at once. That bounds the frontier by the budget, however many links a site has.
 import math
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from zlib import crc32
 
@@ -25,6 +25,7 @@ class _Waiting(Struct, gc=False):
     priority: Priority
     branch: Branch
     lot: float  # decides among the URLs of one branch
+    periods: int  # in which an archive holds it
     turn: float = 0  # among the sections of its kind
     due: float = 0  # among all
 
@@ -44,7 +45,13 @@ class Frontier:
         """The URLs that were chosen, or still may be."""
         return self.chosen.union(self._waiting)
 
-    def offer(self, candidates: Sequence[Candidate], *, from_root: bool = False) -> None:
+    def offer(
+        self,
+        candidates: Sequence[Candidate],
+        *,
+        from_root: bool = False,
+        periods: Mapping[str, int] | None = None,
+    ) -> None:
         if not candidates:
             return
         pool, taken, changed = self._waiting, dict(Counter(self._taken)), False
@@ -61,14 +68,19 @@ class Frontier:
                 continue
             if url not in pool or priority.first_due < pool[url].priority.first_due:
                 pool[url] = _Waiting(
-                    candidate, priority, branch_in(section, below), float(crc32(url.encode()))
+                    candidate,
+                    priority,
+                    branch_in(section, below),
+                    float(crc32(url.encode())),
+                    periods[url] if periods else 0,
                 )
                 changed = True
         if changed:
             ordered = _in_order(list(pool.values()), taken)
             self._waiting = {entry.candidate.url: entry for entry in ordered[: self.budget]}
             forgotten = (page.turn for page in ordered[self.budget :] if page.priority is PAGE)
-            self._horizon = next(forgotten, self._horizon)
+            if periods is None:  # otherwise a later turn can still come first
+                self._horizon = next(forgotten, self._horizon)
 
     def take(self) -> Candidate | None:
         """The next URL to request, paid for from the budget."""
@@ -103,6 +115,9 @@ def _in_order(entries: list[_Waiting], turns: dict[int, int]) -> list[_Waiting]:
             turns[node] = turn + 1
             entry.turn = turn + node * _FRACTION
         entries.sort(key=attrgetter("turn"))
+    entries.sort(
+        key=attrgetter("periods"), reverse=True
+    )  # a document that is read twice is the best evidence
     for entry in entries:
         kind = entry.branch[0]
         turn = turns.get(kind, 0)

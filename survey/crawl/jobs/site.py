@@ -15,13 +15,13 @@ from msgspec.structs import replace
 from survey.analysis.links.targets import is_media
 from survey.crawl.jobs.external_links import OWN_KINDS, ExternalLinks
 from survey.crawl.jobs.frontier import Frontier
-from survey.crawl.jobs.journal import Journal
+from survey.crawl.jobs.journal import AGAIN, Journal
 from survey.crawl.jobs.url_classes import looks_like_feed, main_language
 from survey.crawl.messages import Candidate, Hop, SiteJob, SiteReport
 from survey.crawl.policy.clock import yield_to_loop
 from survey.crawl.policy.robots import Robots
-from survey.crawl.visits.redirects import follow
-from survey.crawl.visits.source import DISALLOWED, OtherDomain
+from survey.crawl.visits.redirects import follow, options_for
+from survey.crawl.visits.source import DISALLOWED, NOT_ARCHIVED, OtherDomain
 from survey.crawl.visits.visitor import Visit, Visitor
 from survey.records import ANALYSED, Analysis, Document, Link
 from survey.urls import origin_of, resolve
@@ -45,9 +45,9 @@ class SiteCrawl:
         self._offered = array("q")
 
     async def run(self) -> None:
-        self._start()
+        await self._start()
         while candidate := self._frontier.take():
-            await follow(Hop(candidate), self._visit, partial(self._record, candidate))
+            await follow(Hop(candidate), self._visit, partial(self._record, len(self._frontier.chosen)))
         # An error page in the place of robots.txt has no rules either, but hides the sitemaps.
         obeyed = sorted((robots.rules, bool(robots.sitemaps)) for robots in self._robots.values())
         digest = sha256(json.encode(obeyed)).hexdigest()[:16]
@@ -56,7 +56,7 @@ class SiteCrawl:
             SiteReport(self._job.site, self._external.own(), self._external.outward(), tuple(chosen), digest)
         )
 
-    def _start(self) -> None:
+    async def _start(self) -> None:
         settled = [self._journal.load(pointer) for pointer in self._job.settled]
         self._frontier.chosen.update(document.url for document in settled)
         linked = (
@@ -65,23 +65,24 @@ class SiteCrawl:
         self._frontier.language = main_language(
             link.target for link in linked if self._job.scope.holds(link.target, "page")
         )
-        for document in settled:
-            if document.analysis.digest and (robots := self._visitor.source.robots(document.url)):
-                self._robots[origin_of(document.url)] = robots
+        arrivals = [document.url for document in settled if document.analysis.digest]
+        for url in (*arrivals, *self._job.twins):
+            if robots := self._visitor.source.robots(url):
+                self._robots[origin_of(url)] = robots
         for origin, robots in self._robots.items():
             source = f"{origin}/robots.txt"
             sitemaps = [
                 Link(url, href, "sitemap") for href in robots.sitemaps if (url := resolve(source, href))
             ]
             # A host's sitemaps are not the own of each root on it.
-            self._offer(source, sitemaps, announces=self._visitor.settings.unit == "host")
+            await self._offer(source, sitemaps, announces=self._visitor.settings.unit == "host")
         for document in settled:
-            self._learn(document.url, document.analysis)
-        self._probe_for_a_sitemap(settled)
+            await self._learn(document.url, document.analysis)
+        await self._probe_for_a_sitemap(settled)
         self._settling = False
         del self._offered[:]  # a root's link that found no room may find some as an ordinary page
 
-    def _probe_for_a_sitemap(self, settled: Sequence[Document]) -> None:
+    async def _probe_for_a_sitemap(self, settled: Sequence[Document]) -> None:
         """Try the usual place, if the site is a whole host and announces none."""
         links = [link for document in settled for link in document.analysis.links]
         if (
@@ -93,27 +94,30 @@ class SiteCrawl:
         for origin, robots in self._robots.items():
             url = f"{origin}/sitemap.xml"
             if self._job.scope.holds(url, "page") and robots.allows(url):
-                self._frontier.offer([Candidate(url, "sitemap", None)])
+                await self._enqueue([Candidate(url, "sitemap", None)])
                 return
 
     async def _visit(self, hop: Hop) -> Visit:
-        if earlier := self._journal.earlier(self._job.site, hop.url):
+        if earlier := self._journal.earlier(self._job.site, hop):
             return earlier
         await yield_to_loop()
         try:
-            return await self._visitor.visit(hop.url, self._domains)
+            return await self._visitor.visit(
+                hop.url, self._domains, site=self._job.site, options=options_for(hop)
+            )
         except OtherDomain as other:
             return Visit(Analysis("disallowed", f"its robots.txt is at {other.url}, which was not read"))
 
-    async def _record(self, first: Candidate, hop: Hop, visit: Visit, onward: Hop | None) -> bool:
-        position = len(self._frontier.chosen)
-        analysis = replace(visit.analysis, links=self._learn(hop.url, visit.analysis))
+    async def _record(self, chain_position: int, hop: Hop, visit: Visit, onward: Hop | None) -> bool:
+        first = hop.first or hop.candidate
+        position, number = (chain_position, AGAIN) if hop.again else (len(self._frontier.chosen), 0)
+        analysis = replace(visit.analysis, links=await self._learn(hop.url, visit.analysis))
         await yield_to_loop()
         candidate = hop.candidate
         if first.is_probe and analysis.outcome not in (*ANALYSED, "redirected"):
             candidate = replace(first, url=hop.url)  # a redirect does not make a guess a reference
-        self._journal.write(self._job.site, candidate, visit._replace(analysis=analysis), position)
-        if not onward or onward.url in self._frontier.chosen:
+        self._journal.write(self._job.site, candidate, visit._replace(analysis=analysis), position, number)
+        if not onward or (onward.url in self._frontier.chosen and not onward.again):
             return False
         if not self._job.scope.holds(onward.url, first.found_by):
             if not first.is_probe:
@@ -131,16 +135,17 @@ class SiteCrawl:
         elif refusal := await self._visitor.source.barred(candidate.url):
             self._record_unasked(candidate, refusal)
 
-    def _learn(self, url: str, analysis: Analysis) -> tuple[Link, ...]:
+    async def _learn(self, url: str, analysis: Analysis) -> tuple[Link, ...]:
+        self._visitor.reader.note(self._job.site, url, analysis)
         if analysis.digest and hash(analysis.digest) in self._digests:
             return ()
         self._digests.add(hash(analysis.digest))
         if not analysis.links:
             return ()
         # What a page announces is its site's own. What a feed or an RDF file points to may be anyone's.
-        return self._offer(url, analysis.links, announces=analysis.kind in ("html", "xhtml"))
+        return await self._offer(url, analysis.links, announces=analysis.kind in ("html", "xhtml"))
 
-    def _offer(self, source: str, links: Sequence[Link], *, announces: bool) -> tuple[Link, ...]:
+    async def _offer(self, source: str, links: Sequence[Link], *, announces: bool) -> tuple[Link, ...]:
         """Put a document's links where they belong, and return those to record with it."""
         frontier, external, scope = self._frontier, self._external, self._job.scope
         offered, self._offered = set(self._offered), array("q")
@@ -153,15 +158,23 @@ class SiteCrawl:
             if url.startswith(scope.pages if kind == "page" else scope.others):
                 self._offered.append(key := hash((url, kind)))
                 if key not in offered and url not in frontier.chosen:
-                    candidates.append(Candidate(url, kind, source))
+                    candidates.append(Candidate(url, kind, source, link.media_type))
             elif announces and own:
-                external.add_own(Candidate(url, kind, source))
+                external.add_own(Candidate(url, kind, source, link.media_type))
             elif outward and external.add_outward(Candidate(url, kind, source)):
                 kept.add(url)
         del self._offered[1000:]
-        frontier.offer(self._allowed(candidates), from_root=self._settling)
+        await self._enqueue(self._allowed(candidates))
         kept |= frontier.known()
         return tuple([link for link in links if link.target in kept])
+
+    async def _enqueue(self, candidates: list[Candidate]) -> None:
+        if (held := await self._visitor.source.holdings(self._job.site, candidates)) is not None:
+            for candidate in candidates:
+                if held.get(candidate.url) == 0 and candidate.url not in self._frontier.chosen:
+                    self._record_unasked(candidate, NOT_ARCHIVED)
+            candidates = [candidate for candidate in candidates if held.get(candidate.url)]
+        self._frontier.offer(candidates, from_root=self._settling, periods=held)
 
     def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
         """The first few of the others are recorded."""

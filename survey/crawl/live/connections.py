@@ -1,174 +1,188 @@
-"""The way to a host: look-up, the address guard, proxies and certificates."""
+"""The way to a host: its addresses, the guard on them, a proxy, and the connection."""
 
 import asyncio
-import os
 import socket
 import ssl
-from concurrent.futures import ThreadPoolExecutor
+import time
+from dataclasses import dataclass
 from importlib.metadata import version
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
-import aiohttp
-import httpx
-from aiohttp.abc import AbstractResolver, ResolveResult
-from httpx_aiohttp import AiohttpTransport
-
-from survey.crawl.policy.network import Network, is_public, look_up, port_of, written_addresses
+from survey.crawl.live import tls
+from survey.crawl.live.outages import Outages
+from survey.crawl.live.proxies import Proxies, Proxy, ProxyRefusal
+from survey.crawl.live.resolver import Resolver
+from survey.crawl.live.response import NotHttp, Response
+from survey.crawl.policy.network import Network, is_public, over_http, port_of, written_addresses
 from survey.crawl.policy.robots import TOKEN
-from survey.crawl.visits.source import NoResponse
-from survey.errors import SurveyError
-from survey.urls import authority_of, host_of, origin_of
+from survey.crawl.visits.source import NoResponse, RequestOptions
+from survey.urls import authority_of, host_of, origin_of, path_and_query
 
-_LOOK_UP_THREADS = 64  # so that a few name servers that never answer hold up no other host
-_HEADER_BYTES = 64 * 1024  # real Content-Security-Policy headers outgrow aiohttp's 8 KB
+_ACCEPT = "text/html, application/xhtml+xml, application/xml;q=0.9, */*;q=0.8"
+_NO_DEADLINE = 10**6  # for the event loop: a request has its own, which allows for a busy CPU
+_NEXT_ADDRESS_SECONDS = 0.25  # RFC 8305 §5
+_TRIAL_SECONDS = 5
+_TRUSTED_SECONDS = 60
 
 
-class Connections(AbstractResolver):
-    """Hands out transports that can reach only the allowed network."""
+@dataclass(slots=True)
+class Route:
+    """How one origin is reached. Only `addresses` are connected to, so a second DNS answer can't differ."""
 
-    def __init__(self, network: Network, contact: str | None) -> None:
-        self._network = network
-        reach = f"; +{contact}" if contact else ""
-        self._headers = {
-            "User-Agent": f"{TOKEN}/{version('nssurvey')} (XML namespace survey{reach})",
-            "Accept": "text/html, application/xhtml+xml, application/xml;q=0.9, */*;q=0.8",
-            "Accept-Encoding": "gzip",
-        }
-        self._proxies = getproxies_environment()
-        self._addresses: dict[str, list[str]] = {}
-        self._routes: dict[str, tuple[AiohttpTransport, bool]] = {}
-        self._transports: dict[str | None, AiohttpTransport] = {}
-        self._threads = ThreadPoolExecutor(_LOOK_UP_THREADS)
-        self._trust = _trusted_certificates()
+    connections: "Connections"
+    origin: str
+    host: str
+    port: int
+    addresses: tuple[str, ...]
+    proxy: Proxy | None
+    public: bool
+    intermediates: tuple[bytes, ...] = ()  # the certificates that its server fails to send
 
-    async def route(self, url: str) -> tuple[AiohttpTransport, bool]:
-        """The transport for a URL, and whether its host is on the public Internet."""
-        origin = origin_of(url)
-        if origin not in self._routes:
-            proxy = self._proxy_for(url)
-            public = await self._vet(url, proxied=proxy is not None)
-            if proxy not in self._transports:
-                self._transports[proxy] = self._transport(proxy)
-            self._routes[origin] = self._transports[proxy], public
-        return self._routes[origin]
+    @property
+    def secure(self) -> bool:
+        return self.origin.startswith("https:")
 
-    async def _vet(self, url: str, *, proxied: bool) -> bool:
-        host, port = host_of(url), port_of(url)
-        try:
-            addresses = await self._look_up(host)
-        except (OSError, UnicodeError) as error:
-            if proxied and self._network.public:
-                return True  # in many offices only the proxy can look up outside names
-            cause = f"DNS: {host} was not found ({getattr(error, 'strerror', None) or error})"
-            raise NoResponse("failed", cause, connected=False, lasting=False) from error
-        permitted = [address for address in addresses if self._network.permits(address, port)]
-        # A proxy picks among the addresses itself, so with one they must all be permitted.
-        if not permitted or (proxied and not written_addresses(host) and permitted != addresses):
-            barred = next(address for address in addresses if address not in permitted)
-            raise NoResponse("outside_network", f"{barred} port {port} is outside --network", connected=False)
-        return any(map(is_public, permitted))
+    def request(self, url: str, options: RequestOptions) -> bytes:
+        """A connection is never kept: at one request in 30 s, servers close it first."""
+        forwarder = self.proxy if self.proxy and not (self.secure or self.proxy.is_socks) else None
+        accept = f"{options.accept}, */*;q=0.5" if options.accept else _ACCEPT
+        cookie = f"Cookie: {options.cookie}\r\n" if options.cookie else ""
+        return (
+            f"GET {url if forwarder else path_and_query(url)} HTTP/1.1\r\nHost: {authority_of(url)}\r\n"
+            f"User-Agent: {self.connections.agent}\r\nAccept: {accept}\r\nAccept-Encoding: gzip\r\n"
+            f"{cookie}{forwarder.authorization if forwarder else ''}Connection: close\r\n\r\n"
+        ).encode("latin-1")
 
-    async def _look_up(self, host: str) -> list[str]:
-        if host not in self._addresses:
+    async def connect(self) -> asyncio.Transport:
+        """A connection that leads to the host, not yet secured."""
+        if self.proxy:
+            transport = await self._through(self.proxy)
+        elif len(self.addresses) == 1:
             loop = asyncio.get_running_loop()
-            found = written_addresses(host) or await loop.run_in_executor(self._threads, look_up, host)
-            self._addresses.setdefault(host, found)
-        return self._addresses[host]
+            transport, _ = await loop.create_connection(asyncio.Protocol, self.addresses[0], self.port)
+        else:
+            transport = await _over(await self._first_to_connect())
+        self.connections.outages.worked(self.host, f"{self.origin}/")
+        return transport
 
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
-    ) -> list[ResolveResult]:
-        """Answer aiohttp with the addresses that were vetted, so a second DNS answer can't differ."""
-        return [
-            ResolveResult(
-                hostname=host,
-                host=address,
-                port=port,
-                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST,
+    async def _first_to_connect(self) -> socket.socket:
+        from aiohappyeyeballs import AddrInfoType, start_connection
+
+        choices: list[AddrInfoType] = [
+            (
+                socket.AF_INET6 if ":" in address else socket.AF_INET,
+                socket.SOCK_STREAM,
+                0,
+                "",
+                (address, self.port),
             )
-            for address in await self._look_up(host.rstrip("."))
-            if self._network.permits(address, port)
+            for address in self.addresses
         ]
+        return await start_connection(choices, happy_eyeballs_delay=_NEXT_ADDRESS_SECONDS)
 
-    def _guarded_socket(self, info: aiohttp.AddrInfoType) -> socket.socket:
-        """The last word on `--network`: an IP address in a URL never passes through `resolve`."""
-        family, kind, protocol, _, (address, port, *_) = info
-        if not self._network.permits(address, port):
-            raise PermissionError(f"{address} port {port} is outside --network")
-        return socket.socket(family, kind, protocol)
+    async def _through(self, proxy: Proxy) -> asyncio.Transport:
+        if proxy.is_socks:
+            return await _over(await proxy.socks_tunnel(self.host, self.port))
+        transport, _ = await asyncio.get_running_loop().create_connection(
+            asyncio.Protocol, proxy.host, proxy.port, ssl=tls.verifying() if proxy.scheme == "https" else None
+        )
+        if not self.secure:
+            return transport
+        target = f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        answer = Response(keep=None)
+        transport.set_protocol(answer)
+        transport.write(
+            f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\nUser-Agent: {self.connections.agent}\r\n"
+            f"{proxy.authorization}\r\n".encode()
+        )
+        try:
+            await answer.ended
+            if answer.head and answer.head.status >= 300:
+                raise ProxyRefusal(f"the proxy answered {answer.head.status}")
+        except BaseException:
+            transport.abort()
+            raise
+        return transport
 
-    def _proxy_for(self, url: str) -> str | None:
-        proxy: str | None = self._proxies.get(url.partition(":")[0]) or self._proxies.get("all")
-        if not proxy or any(
-            proxy_bypass_environment(name, self._proxies) for name in (authority_of(url), host_of(url))
-        ):
-            return None
-        if "://" in proxy and not proxy.startswith(("http://", "https://")):
-            raise SurveyError(
-                f"A {proxy.partition(':')[0]} proxy cannot be used: set HTTPS_PROXY to an http one."
-            )
-        return proxy if "://" in proxy else f"http://{proxy}"
+    async def secured(
+        self, transport: asyncio.Transport, protocol: asyncio.Protocol, context: ssl.SSLContext
+    ) -> asyncio.Transport:
+        inner = await asyncio.get_running_loop().start_tls(
+            transport, protocol, context, server_hostname=self.host, ssl_handshake_timeout=_NO_DEADLINE
+        )
+        if not inner:
+            raise ConnectionResetError
+        return inner
 
-    def _transport(self, proxy: str | None) -> AiohttpTransport:
-        # A connection is never kept: at one request in 30 s, servers close it first.
-        connector = aiohttp.TCPConnector(
-            limit=0,
-            force_close=True,
-            use_dns_cache=False,
-            ssl=self._trust,
-            resolver=None if proxy else self,
-            socket_factory=None if proxy else self._guarded_socket,
+
+class Connections:
+    """Hands out routes that can reach only the allowed network."""
+
+    def __init__(self, network: Network, contact: str | None, resolver: Resolver | None = None) -> None:
+        self.agent = (
+            f"{TOKEN}/{version('nssurvey')} (XML namespace survey{f'; +{contact}' if contact else ''})"
         )
-        session = aiohttp.ClientSession(
-            connector=connector,
-            headers=self._headers,
-            cookie_jar=aiohttp.DummyCookieJar(),
-            middlewares=[_ask_once],
-            max_line_size=_HEADER_BYTES,
-            max_field_size=_HEADER_BYTES,
-            max_headers=512,
-        )
-        return AiohttpTransport(
-            verify=self._trust, client=session, proxy=httpx.Proxy(proxy) if proxy else None
-        )
+        self.resolver = resolver or Resolver()
+        self.outages = Outages(self._connects, self.resolver.delay)
+        self._network = network
+        self._proxies = Proxies()
+        self._routes: dict[str, dict[str, Route]] = {}  # by host and origin
+        tls.verifying()  # to fail now, if the certificates can't be read
+
+    async def route(self, url: str) -> tuple[Route, bool]:
+        """The route to a URL, and whether its host is on the public Internet. Raises NoResponse."""
+        host, origin = host_of(url), origin_of(url)
+        if not (route := self._routes.get(host, {}).get(origin)):
+            route = await self._vet(url, host, port_of(url))
+            route = self._routes.setdefault(host, {}).setdefault(origin, route)
+        return route, route.public
+
+    async def waited_out(self, route: Route) -> bool:
+        """After a failure to connect: whether that was an outage of our own, and is now over."""
+        url = f"{route.origin}/"
+        return await self.outages.waited_out(route.host, url, over_http(url))  # an intranet may have no https
+
+    def doubt(self, host: str) -> None:
+        """After a failure to connect: look the host up again, unless that was just done."""
+        if time.time() - self.resolver.known.get(host, ((), 0))[1] > _TRUSTED_SECONDS:
+            self._routes.pop(host, None)
+            self.resolver.known.pop(host, None)
 
     async def close(self) -> None:
-        for transport in self._transports.values():
-            await transport.aclose()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.outages.close()
+        self.resolver.close()
+
+    async def _vet(self, url: str, host: str, port: int) -> Route:
+        proxy = self._proxies.for_name(url)
+        # In many offices only the proxy can look up outside names.
+        left_to_proxy = proxy is not None and self._network.public
+        try:
+            addresses = await self.resolver.addresses(host, patient=not left_to_proxy)
+        except (OSError, UnicodeError) as error:
+            if left_to_proxy:
+                return Route(self, origin_of(url), host, port, (), proxy, public=True)
+            cause = f"DNS: {host} was not found ({getattr(error, 'strerror', None) or error})"
+            raise NoResponse("failed", cause, connected=False, lasting=False) from error
+        permitted = tuple(address for address in addresses if self._network.permits(address, port))
+        if proxy and (
+            direct := tuple(each for each in permitted if self._proxies.direct.permits(each, port))
+        ):
+            proxy, permitted = None, direct
+        # A proxy picks among the addresses itself, so with one they must all be permitted.
+        if not permitted or (proxy and not written_addresses(host) and permitted != addresses):
+            barred = next(address for address in addresses if address not in permitted)
+            raise NoResponse("outside_network", f"{barred} port {port} is outside --network", connected=False)
+        return Route(self, origin_of(url), host, port, permitted, proxy, any(map(is_public, permitted)))
+
+    async def _connects(self, url: str) -> bool:
+        try:
+            route, _ = await self.route(url)
+            async with asyncio.timeout(_TRIAL_SECONDS):
+                (await route.connect()).close()
+        except (OSError, NoResponse, NotHttp, ProxyRefusal):
+            return False
+        return True
 
 
-def request_for(url: str) -> httpx.Request:
-    """Given a stream, httpx adds no headers. Its own would go out in lower case, so aiohttp adds them."""
-    request = httpx.Request("GET", url, stream=httpx.ByteStream(b""))
-    request.read()
-    return request
-
-
-async def _ask_once(
-    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-) -> aiohttp.ClientResponse:
-    try:
-        response = await send(request)
-    except aiohttp.ClientConnectorError:
-        raise
-    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        # On seeing either, aiohttp would send the request again at once, inside the delay.
-        raise aiohttp.ClientConnectionError("the server closed the connection without answering") from error
-    response.reason = None  # httpx-aiohttp fails on one that is not UTF-8
-    return response
-
-
-def _trusted_certificates() -> ssl.SSLContext:
-    try:
-        context = httpx.create_ssl_context()  # heeds SSL_CERT_FILE and SSL_CERT_DIR
-        named = {os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")}
-        for bundle in named - {None, "", os.environ.get("SSL_CERT_FILE")}:
-            context.load_verify_locations(bundle)
-    except OSError as error:
-        raise SurveyError(
-            f"SSL_CERT_FILE, REQUESTS_CA_BUNDLE or CURL_CA_BUNDLE names no readable certificates: {error}"
-        ) from error
-    return context
+async def _over(connected: socket.socket) -> asyncio.Transport:
+    transport, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=connected)
+    return transport

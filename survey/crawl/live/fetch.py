@@ -1,28 +1,68 @@
-"""One request, within a deadline and a size limit."""
+"""One request, within a deadline and a size limit. It is never sent twice."""
 
+import asyncio
 import errno
 import os
-from collections.abc import Iterator
+import ssl
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-import aiohttp
-import httpx
-from msgspec.structs import replace
-
-from survey.analysis.http.body import worth_reading
-from survey.crawl.live.connections import request_for
+from survey.analysis.http.body import WrongEncoding, decode, worth_reading
+from survey.crawl.live import tls
+from survey.crawl.live.connections import Route
+from survey.crawl.live.proxies import ProxyRefusal
+from survey.crawl.live.response import NotHttp, Response
 from survey.crawl.policy.clock import PatientClock
-from survey.crawl.visits.source import NoResponse
+from survey.crawl.visits.source import PLAIN, NoResponse, RequestOptions
 from survey.records import Capture, Cut
 from survey.settings import Settings
+from survey.urls import resolve
 
 _WORTH_JUDGING = 32 * 1024  # a shorter body is read whatever it is
 _SAMPLE = 2048
 _IN_MEMORY = 2**20  # the rest of a body waits on disk, so that many endless ones can't exhaust the memory
 _OUR_OWN_TROUBLE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE}
+_MOST_INTERMEDIATES = 3
+_CERTIFICATE_REDIRECTS = 3
+
+
+class Unreachable(NoResponse):
+    """No connection was made, which may be our own network's fault."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("failed", detail, connected=False, lasting=False)
+
+
+class _Exchange:
+    """A request in progress."""
+
+    def __init__(self, url: str, body: IO[bytes], limit: int) -> None:
+        self.response = Response(self._keep)
+        self.transport: asyncio.Transport | None = None
+        self.sent = False
+        self._url, self._asked_at = url, datetime.now(UTC)
+        self._body, self._size, self._limit = body, 0, limit
+
+    def capture(self, size: int, cut: Cut | None) -> Capture:
+        head = self.response.head
+        assert head
+        self._body.seek(0)
+        return Capture(
+            self._url, self._asked_at, head.status, tuple(head.headers), self._body.read(size), cut
+        )
+
+    def _keep(self, piece: bytes) -> Cut | None:
+        self._body.write(piece)
+        before, self._size = self._size, self._size + len(piece)
+        if before <= _WORTH_JUDGING < self._size:
+            if not worth_reading(self.capture(_SAMPLE, "unspecified")):
+                self._body.truncate(_WORTH_JUDGING)
+                return "unspecified"
+            self._body.seek(0, os.SEEK_END)
+        return "length" if self._size > self._limit else None
 
 
 class Fetcher:
@@ -30,83 +70,101 @@ class Fetcher:
         self._timeout = settings.timeout
         self._clock = clock
         self._scratch = str(scratch) if scratch else None
+        self._certificates: dict[str, asyncio.Task[bytes]] = {}  # by URL
 
-    async def get(self, transport: httpx.AsyncBaseTransport, url: str, limit: int) -> Capture:
-        """The response, cut short if need be. Raises NoResponse when not even its headers came.
-
-        httpx's client is left out: redirects, cookies and decoding are not wanted from it.
-        """
-        asked_at = datetime.now(UTC)
-        head = None
+    async def get(self, route: Route, url: str, limit: int, options: RequestOptions = PLAIN) -> Capture:
+        """The response, cut short if need be. Raises NoResponse when not even its headers came."""
         cut: Cut | None
         with SpooledTemporaryFile(_IN_MEMORY, dir=self._scratch) as body:
+            exchange = _Exchange(url, body, limit)
             try:
                 async with self._clock.timeout(self._timeout):
-                    response = await transport.handle_async_request(request_for(url))
-                    try:
-                        headers = (
-                            (k.decode("latin-1").lower(), v.decode("latin-1"))
-                            for k, v in response.headers.raw
-                        )
-                        head = Capture(url, asked_at, response.status_code, tuple(headers), b"")
-                        cut = await _receive(response, head, body, limit)
-                    finally:
-                        await response.stream.aclose()  # type: ignore[union-attr]
-            except (
-                Exception
-            ) as error:  # whatever a server provokes in three libraries costs one document only
-                for cause in _causes(error):
-                    if isinstance(cause, OSError) and cause.errno in _OUR_OWN_TROUBLE:
-                        raise OSError(cause.errno, os.strerror(cause.errno)) from error
-                if head is None:
-                    raise self._explained(error) from error
+                    transport = await self._open(route, exchange)
+                    transport.write(route.request(url, options))
+                    exchange.sent = True
+                    cut = await exchange.response.ended
+            except Exception as error:  # whatever a server provokes in a library costs one document only
+                if isinstance(error, OSError) and error.errno in _OUR_OWN_TROUBLE:
+                    raise OSError(error.errno, os.strerror(error.errno)) from error
+                if not exchange.response.head:
+                    raise self._explained(error, route, exchange) from error
                 cut = "time" if isinstance(error, TimeoutError) else "disconnect"
-            body.seek(0)
-            return replace(head, body=body.read(limit), cut=cut)
+            finally:
+                exchange.response.abandon()
+                if exchange.transport:
+                    exchange.transport.abort()
+            return exchange.capture(limit, cut)
 
-    def _explained(self, error: Exception) -> NoResponse:
+    async def _open(self, route: Route, exchange: _Exchange) -> asyncio.Transport:
+        while True:
+            exchange.transport = transport = await route.connect()
+            if not route.secure:
+                transport.set_protocol(exchange.response)
+                if transport.is_closing():
+                    exchange.response.connection_lost(None)
+                return transport
+            intermediates = route.intermediates
+            try:
+                return await route.secured(transport, exchange.response, tls.verifying(intermediates))
+            except ssl.SSLCertVerificationError as error:
+                if not (tls.lacks_an_issuer(error) and (issuer := await self._next_issuer(route))):
+                    raise
+                route.intermediates = (*intermediates, issuer)
+
+    async def _next_issuer(self, route: Route) -> bytes | None:
+        """Fetch a certificate that the server should have sent, as browsers do."""
+        if len(route.intermediates) >= _MOST_INTERMEDIATES:
+            return None
+        last = route.intermediates[-1] if route.intermediates else await _certificate_of(route)
+        if not (url := tls.issuer_url(last)):
+            return None
+        if url not in self._certificates:
+            self._certificates[url] = asyncio.create_task(self._download(route, url))
+        if not (download := await asyncio.shield(self._certificates[url])):
+            self._certificates.pop(url, None)
+        return tls.issuer_in(download, last)
+
+    async def _download(self, wanted_by: Route, url: str) -> bytes:
+        with suppress(NoResponse, WrongEncoding):
+            for _ in range(_CERTIFICATE_REDIRECTS + 1):
+                route, _public = await wanted_by.connections.route(url)  # so it obeys --network
+                capture = await self.get(route, url, _WORTH_JUDGING)
+                if capture.status == 200:
+                    return decode(capture)[:_WORTH_JUDGING]
+                target = resolve(url, capture.header("location") or "")
+                if not target or target == url or not target.startswith("http:"):
+                    break
+                url = target
+        return b""
+
+    def _explained(self, error: Exception, route: Route, exchange: _Exchange) -> NoResponse:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return NoResponse("failed", f"TLS: {error.verify_message}", connected=False)
         if isinstance(error, TimeoutError):
-            return NoResponse("failed", f"no answer in {self._timeout:g} s", connected=False, lasting=False)
-        for cause in _causes(error):
-            if isinstance(cause, aiohttp.ClientConnectorCertificateError):
-                reason = getattr(cause.certificate_error, "verify_message", cause.certificate_error)
-                return NoResponse("failed", f"TLS: {reason}", connected=False)
-            if isinstance(cause, aiohttp.ClientSSLError):
-                reason = getattr(cause.os_error, "reason", None) or "the handshake failed"
-                return NoResponse("failed", f"TLS: {reason.lower().replace('_', ' ')}", connected=False)
-            if isinstance(cause, aiohttp.ClientConnectorError):
-                reason = os.strerror(cause.errno) if (cause.errno or 0) > 0 else "the connection was closed"  # type: ignore[arg-type]
-                whom = "the proxy" if isinstance(cause, aiohttp.ClientProxyConnectionError) else "the host"
-                return NoResponse(
-                    "failed", f"cannot connect to {whom}: {reason}", connected=False, lasting=False
-                )
-            if isinstance(cause, aiohttp.ClientHttpProxyError):
-                # Its own words would give away the proxy's URL, password and all.
-                return NoResponse(
-                    "failed", f"the proxy answered {cause.status}", connected=False, lasting=False
-                )
-            if isinstance(cause, aiohttp.ClientResponseError):
-                return NoResponse("failed", f"not an HTTP response: {cause.message.splitlines()[0][:200]!a}")
-        return NoResponse("failed", ascii(str(error)[:200])[1:-1] or type(error).__name__, lasting=False)
+            cause = f"no answer in {self._timeout:g} s"
+            if exchange.transport:
+                return NoResponse("failed", cause, connected=False, lasting=False)
+            return Unreachable(cause)
+        if isinstance(error, NotHttp):
+            return NoResponse("failed", f"not an HTTP response: {error}", connected=exchange.sent)
+        if isinstance(error, ProxyRefusal):
+            return Unreachable(str(error))
+        if isinstance(error, ssl.SSLError):
+            reason = (error.reason or "the handshake failed").lower().replace("_", " ")
+            return NoResponse("failed", f"TLS: {reason}", connected=False)
+        if isinstance(error, OSError) and not exchange.sent:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "the connection failed"
+            if exchange.transport:
+                return NoResponse("failed", f"TLS: {reason}", connected=False, lasting=False)
+            return Unreachable(f"cannot connect to {'the proxy' if route.proxy else 'the host'}: {reason}")
+        cause = ascii(str(error)[:200])[1:-1] or type(error).__name__
+        return NoResponse("failed", cause, connected=exchange.sent, lasting=False)
 
 
-async def _receive(response: httpx.Response, head: Capture, body: IO[bytes], limit: int) -> Cut | None:
-    size = 0
-    async for chunk in response.stream:  # type: ignore[union-attr]
-        body.write(chunk)
-        if size <= _WORTH_JUDGING < size + len(chunk):
-            body.seek(0)
-            if not worth_reading(replace(head, body=body.read(_SAMPLE), cut="unspecified")):
-                body.truncate(_WORTH_JUDGING)
-                return "unspecified"
-            body.seek(0, os.SEEK_END)
-        size += len(chunk)
-        if size > limit:
-            return "length"
-    return None
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__
+async def _certificate_of(route: Route) -> bytes:
+    transport = await route.connect()
+    try:
+        secured = await route.secured(transport, asyncio.Protocol(), tls.only_looking())
+        return bytes(secured.get_extra_info("ssl_object").getpeercert(binary_form=True))
+    finally:
+        transport.abort()

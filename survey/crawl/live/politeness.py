@@ -8,7 +8,7 @@ import math
 import resource
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -55,8 +55,7 @@ class Politeness:
         self._settings = settings
         self._clock = clock
         self._note = note
-        self._started = time.monotonic()
-        self._quiet_since = self._started - quiet_for
+        self._quiet_since = time.monotonic() - quiet_for
         self._hosts: dict[str, Host] = {}
         self._domains: defaultdict[str, _Domain] = defaultdict(_Domain)
         self._slots = asyncio.Semaphore(_connections_allowed())
@@ -66,13 +65,25 @@ class Politeness:
             self._hosts[name] = Host(name, self._settings.delay, self._quiet_since)
         return self._hosts[name]
 
-    def recall(self, host_delay: HostDelay) -> None:
+    def recall(self, note: HostDelay) -> None:
         """Take over a host that an earlier process asked, perhaps a moment ago."""
-        host = self.host(host_delay.host)
-        host.delay = max(host.delay, host_delay.delay)
-        host.free_at = self._started
-        host.retry_at = max(host.retry_at, time.monotonic() + host_delay.retry_at - time.time())
-        host.noted = True
+        host = self.host(note.host)
+        host.delay = max(host.delay, note.delay)
+        idle = max(0, time.time() - note.idle_since) if note.idle_since else 0
+        host.free_at = max(host.free_at, time.monotonic() - idle)
+        host.retry_at = max(host.retry_at, time.monotonic() + note.retry_at - time.time())
+
+    def asked(self) -> Iterator[HostDelay]:
+        """The hosts of this pass, as it leaves them."""
+        unix = time.time() - time.monotonic()
+        for host in self._hosts.values():
+            if host.noted:
+                yield HostDelay(host.name, host.delay, unix + host.retry_at, max(1, unix + host.free_at))
+
+    def excuse(self, host: Host) -> None:
+        """Its last attempt fell in an outage of our own."""
+        host.stalls = 0
+        host.spent = max(0, host.spent - host.delay - self._settings.timeout)
 
     def slow_down(self, host: Host, *, delay: float = 0, retry_after: float = 0) -> None:
         if delay > host.delay or retry_after or not host.noted:

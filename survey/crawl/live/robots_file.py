@@ -5,7 +5,7 @@ from w3lib.encoding import html_to_unicode
 from survey.analysis.http.body import WrongEncoding, inflate
 from survey.analysis.response import read
 from survey.crawl.messages import RobotsFile
-from survey.crawl.policy.robots import MAX_ROBOTS_BYTES
+from survey.crawl.policy.robots import MAX_ROBOTS_BYTES, abridged
 from survey.records import Capture
 from survey.urls import origin_of
 
@@ -33,7 +33,9 @@ def robots_file_of(capture: Capture) -> RobotsFile:
     elif capture.cut in ("time", "disconnect"):
         return _keep_out(capture, "it did not arrive whole")
     _, text = html_to_unicode("text/plain; charset=utf-8", body)
-    return RobotsFile(capture.url, text.lstrip("\ufffd"))  # what is left of a mangled byte-order mark
+    return RobotsFile(
+        capture.url, abridged(text.lstrip("\ufffd"))
+    )  # what is left of a mangled byte-order mark
 
 
 def _keep_out(capture: Capture, cause: str) -> RobotsFile:

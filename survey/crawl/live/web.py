@@ -1,20 +1,25 @@
 """The live web: robots.txt, the host's turn, the request and its retries."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from survey.analysis.limits import MAX_BYTES
 from survey.crawl.live.connections import Connections
-from survey.crawl.live.fetch import Fetcher
+from survey.crawl.live.fetch import Fetcher, Unreachable
+from survey.crawl.live.outages import MOST_WAITS
 from survey.crawl.live.politeness import Host, Politeness
+from survey.crawl.live.resolver import Resolver
 from survey.crawl.live.retries import retry_after, worth_retrying
 from survey.crawl.live.robots_file import MAX_ROBOTS_REDIRECTS, robots_file_of, robots_url
-from survey.crawl.messages import HostDelay, Note, RobotsFile
+from survey.crawl.messages import Candidate, HostDelay, Note, RobotsFile
 from survey.crawl.policy.clock import PatientClock
+from survey.crawl.policy.cookies import SetCookie, cookie_header, set_by
 from survey.crawl.policy.network import LEAST_PUBLIC_DELAY, Network
 from survey.crawl.policy.robots import MAX_ROBOTS_BYTES, Robots, parse_robots
 from survey.crawl.visits.source import DISALLOWED, PLAIN, Domains, NoResponse, OtherDomain, RequestOptions
@@ -36,28 +41,39 @@ class LiveWeb:
     """A `CaptureSource`."""
 
     def __init__(
-        self, settings: Settings, network: Network, clock: PatientClock, recorder: Recorder, quiet_for: float
+        self,
+        settings: Settings,
+        network: Network,
+        clock: PatientClock,
+        recorder: Recorder,
+        quiet_for: float,
+        resolver: Resolver,
     ) -> None:
         self.stopped: str | None = None  # why nothing more is to be requested
         self._settings = settings
         self._recorder = recorder
         self._politeness = Politeness(settings, clock, recorder.note, quiet_for)
-        self._connections = Connections(network, settings.contact)
+        self._connections = Connections(network, settings.contact, resolver)
         self._fetcher = Fetcher(settings, clock, recorder.scratch)
         self._robots_files: dict[str, RobotsFile] = {}
-        self._robots: dict[str, Robots] = {}
-        self._robots_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._robots: WeakValueDictionary[str, Robots] = WeakValueDictionary()  # while a job holds them
+        self._robots_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def capture(
         self, url: str, domains: Domains, *, exempt: bool, options: RequestOptions = PLAIN
     ) -> Capture:
         if not (await self._fetch_robots(url, domains)).allows(url):
             raise NoResponse(DISALLOWED.outcome, DISALLOWED.detail)
-        return await self._request(url, domains, MAX_BYTES, exempt=exempt)
+        return await self._request(url, domains, MAX_BYTES, options, exempt=exempt)
 
     async def connects(self, url: str, domains: Domains) -> bool:
         await self._fetch_robots_file(robots_url(url), domains)
+        if robots := self.robots(url):
+            self._obey_crawl_delay(url, robots)
         return self._robots_files[robots_url(url)].connected
+
+    async def holdings(self, site: str, candidates: Sequence[Candidate]) -> None:
+        return None
 
     async def barred(self, url: str) -> Analysis | None:
         try:
@@ -74,20 +90,29 @@ class LiveWeb:
     def recall(self, note: HostDelay | RobotsFile) -> None:
         if isinstance(note, HostDelay):
             self._politeness.recall(note)
+            if note.addresses:
+                self._connections.resolver.known[note.host] = note.addresses, note.looked_up_at
         else:
             self._robots_files[note.url] = note
+            self._connections.outages.has_worked |= note.connected
+
+    def hand_over(self) -> None:
+        """Note what spares the next pass a wait and a look-up for each host."""
+        for note in self._politeness.asked():
+            addresses, since = self._connections.resolver.known.get(note.host, ((), 0))
+            self._recorder.note(replace(note, addresses=addresses, looked_up_at=since))
 
     async def close(self) -> None:
         await self._connections.close()
 
     def robots(self, url: str) -> Robots | None:
         first = robots_url(url)
-        if first not in self._robots:
+        if not (robots := self._robots.get(first)):
             file = self._last_robots_file(first)
             if isinstance(file, str) or file.outcome:
                 return None
-            self._robots[first] = parse_robots(file.text)
-        return self._robots[first]
+            robots = self._robots[first] = parse_robots(file.text)
+        return robots
 
     def _last_robots_file(self, url: str) -> RobotsFile | str:
         """The end of a chain of redirects, or else its first URL that is still to be requested."""
@@ -106,20 +131,21 @@ class LiveWeb:
                 moved = "" if file.url == robots_url(url) else f"robots.txt redirects to {file.url}: "
                 raise NoResponse(file.outcome or "failed", moved + file.detail)
             await self._fetch_robots_file(file, domains)
-        self._politeness.slow_down(self._politeness.host(host_of(url)), delay=robots.crawl_delay)
+        self._obey_crawl_delay(url, robots)
         return robots
 
+    def _obey_crawl_delay(self, url: str, robots: Robots) -> None:
+        self._politeness.slow_down(self._politeness.host(host_of(url)), delay=robots.crawl_delay)
+
     async def _fetch_robots_file(self, url: str, domains: Domains) -> None:
-        async with self._robots_locks[url]:
+        async with self._robots_locks.setdefault(url, asyncio.Lock()):
             if url not in self._robots_files:
                 self._robots_files[url] = await self._ask_for_robots(url, domains)
                 self._recorder.note(self._robots_files[url])
 
     async def _ask_for_robots(self, url: str, domains: Domains) -> RobotsFile:
         try:
-            capture = await self._request(url, domains, 2 * MAX_ROBOTS_BYTES, exempt=True)
-            self._recorder.archive(capture)
-            return robots_file_of(capture)
+            return replace(await self._past_any_cookie_check(url, domains), url=url)
         except NoResponse as failure:
             outcome, cause = failure.analysis.outcome, str(failure)
             detail = (
@@ -129,19 +155,35 @@ class LiveWeb:
             )
             return RobotsFile(url, outcome=outcome, detail=detail, connected=failure.connected)
 
-    async def _request(self, url: str, domains: Domains, limit: int, *, exempt: bool) -> Capture:
+    async def _past_any_cookie_check(self, first: str, domains: Domains) -> RobotsFile:
+        """Other redirects are left to the caller, so that what they lead to is asked for only once."""
+        cookies: tuple[SetCookie, ...] = ()
+        url = first
+        for _ in range(MAX_ROBOTS_REDIRECTS):
+            options = RequestOptions(cookie=cookie_header(cookies, url)) if cookies else PLAIN
+            capture = await self._request(url, domains, 2 * MAX_ROBOTS_BYTES, options, exempt=True)
+            self._recorder.archive(capture)
+            file, cookies = robots_file_of(capture), cookies + set_by(capture)
+            url = file.redirects_to or ""
+            if not (url and cookies and _may_ask(url, domains)) or url == robots_url(url) != first:
+                break
+        return file
+
+    async def _request(
+        self, url: str, domains: Domains, limit: int, options: RequestOptions, *, exempt: bool
+    ) -> Capture:
         if self.stopped:
             raise NoResponse("out_of_time", self.stopped)
-        if domains is not None and domain_of(host_of(url)) not in domains:
+        if not _may_ask(url, domains):
             raise OtherDomain(url)
         host = self._politeness.host(host_of(url))
         attempts = 0
         answer: Capture | NoResponse | None = None
-        while answer is None or worth_retrying(answer, attempts, host, essential=exempt):
+        while answer is None or (options.retry and worth_retrying(answer, attempts, host, essential=exempt)):
             earlier = answer
             try:
                 answer = await self._attempt(
-                    url, host, limit, exempt=exempt and not attempts, retry=attempts > 0
+                    url, host, limit, options, exempt=exempt and not attempts, retry=attempts > 0
                 )
             except NoResponse as failure:
                 if earlier and failure.analysis.outcome == "out_of_time":
@@ -155,29 +197,46 @@ class LiveWeb:
         assert answer
         raise answer
 
-    async def _attempt(self, url: str, host: Host, limit: int, *, exempt: bool, retry: bool) -> Capture:
+    async def _attempt(
+        self, url: str, host: Host, limit: int, options: RequestOptions, *, exempt: bool, retry: bool
+    ) -> Capture:
+        """One that an outage of our own kept from being made is made when that is over."""
         try:
-            transport, public = await self._connections.route(url)
+            route, public = await self._connections.route(url)
         except NoResponse as failure:
             if not failure.lasting and not retry:
                 await asyncio.sleep(self._settings.delay)  # give a stumbling name server a moment
             raise
         self._politeness.slow_down(host, delay=LEAST_PUBLIC_DELAY if public else 0)
-        async with self._politeness.turn(host, exempt=exempt, counted=not (exempt or retry)):
-            capture = await self._fetcher.get(transport, url, limit)
-            self._politeness.slow_down(host, retry_after=retry_after(capture))
-            return capture
+        waits = 0
+        while True:
+            try:
+                async with self._politeness.turn(host, exempt=exempt, counted=not (exempt or retry or waits)):
+                    capture = await self._fetcher.get(route, url, limit, options)
+                    self._politeness.slow_down(host, retry_after=retry_after(capture))
+                    return capture
+            except Unreachable:
+                if waits == MOST_WAITS or not await self._connections.waited_out(route):
+                    self._connections.doubt(host.name)
+                    raise
+            waits += 1
+            self._politeness.excuse(host)
+
+
+def _may_ask(url: str, domains: Domains) -> bool:
+    return domains is None or domain_of(host_of(url)) in domains
 
 
 @asynccontextmanager
 async def live_web(
-    settings: Settings, network: Network, recorder: Recorder, quiet_for: float
+    settings: Settings, network: Network, recorder: Recorder, quiet_for: float, resolver: Resolver
 ) -> AsyncIterator[LiveWeb]:
     clock = PatientClock()
-    web = LiveWeb(settings, network, clock, recorder, quiet_for)
+    web = LiveWeb(settings, network, clock, recorder, quiet_for, resolver)
     ticking = asyncio.create_task(clock.tick())
     try:
         yield web
+        web.hand_over()
     finally:
         ticking.cancel()
         await web.close()

@@ -33,6 +33,21 @@ class PatientClock:
                 self._deadlines.pop(timeout, None)
 
 
+class Pace:
+    """Lets its callers go on one by one, `gap` seconds apart on average."""
+
+    def __init__(self, gap: float) -> None:
+        self.gap = gap
+        self._next_at = 0.0
+        self._lock = asyncio.Lock()
+
+    async def turn(self) -> None:
+        async with self._lock:
+            await sleep_until(self._next_at)
+            # Timers are late on a busy loop, so a little of the lost time may be made up.
+            self._next_at = max(self._next_at, time.monotonic() - _TICK) + self.gap
+
+
 async def sleep_until(moment: float) -> None:
     """Return no sooner than `moment` of `time.monotonic`. Event loops round to milliseconds, either way."""
     while (left := moment - time.monotonic()) > 0:

@@ -54,6 +54,8 @@ def written_addresses(host: str) -> list[str]:
 
 def look_up(host: str) -> list[str]:
     """A host's addresses. Blocks, and raises OSError or UnicodeError when there are none."""
+    if host.endswith(".invalid"):  # RFC 6761 §6.4
+        raise socket.gaierror(socket.EAI_NONAME, "no such name can exist")
     return written_addresses(host) or list(
         dict.fromkeys(str(info[4][0]) for info in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
     )

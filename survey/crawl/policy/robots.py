@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -44,7 +45,7 @@ class Rule(NamedTuple):
         return not self.anchored or at == len(path) or (bool(self.pieces) and path.endswith(self.pieces[-1]))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Robots:
     """What one robots.txt says to this crawler."""
 
@@ -69,8 +70,38 @@ class Robots:
         return {url for url in suspects if not self.allows(url)}
 
 
+class _Lines(NamedTuple):
+    """The lines of a robots.txt that concern one crawler."""
+
+    rules: set[tuple[str, str]]  # `allow` or `disallow`, and a pattern
+    crawl_delay: float
+    sitemaps: list[str]
+
+
+@lru_cache(maxsize=256)
 def parse_robots(text: str, token: str = TOKEN) -> Robots:
-    rules: dict[str, set[Rule]] = {}
+    lines = _lines_for(token, text)
+    ours = tuple(
+        sorted({_rule(pattern, allow=field == "allow") for field, pattern in lines.rules}, reverse=True)
+    )
+    barring = [rule for rule in ours if not rule.allow]
+    starts = {rule.start for rule in barring if not any(rule.pieces)}
+    pieces = {max(rule.start, *rule.pieces, key=len) for rule in barring if any(rule.pieces)}
+    return Robots(
+        ours, lines.crawl_delay, tuple(lines.sitemaps), tuple(sorted(starts)), tuple(sorted(pieces))
+    )
+
+
+def abridged(text: str) -> str:
+    """A robots.txt that says the same to us and no more, for keeping one for each host of a run."""
+    lines = _lines_for(TOKEN, text)
+    kept = [*sorted(lines.rules), *(("sitemap", url) for url in lines.sitemaps)]
+    kept += [("crawl-delay", repr(lines.crawl_delay))] if lines.crawl_delay else []
+    return "\n".join(map(":".join, [("user-agent", "*"), *kept])) if kept else ""
+
+
+def _lines_for(token: str, text: str) -> _Lines:
+    rules: dict[str, set[tuple[str, str]]] = {}
     delays: dict[str, float] = {}
     sitemaps = []
     group: set[str] = set()  # of `token` and `*`, those that the current group names
@@ -98,14 +129,10 @@ def parse_robots(text: str, token: str = TOKEN) -> Robots:
         else:
             has_rules = True
             for agent in group if value else ():
-                rules[agent].add(_rule(value, allow=field == "allow"))
+                rules[agent].add((field, value))
         previous = field
     agent = token if token in rules else "*"
-    ours = tuple(sorted(rules.get(agent, ()), reverse=True))
-    barring = [rule for rule in ours if not rule.allow]
-    starts = {rule.start for rule in barring if not any(rule.pieces)}
-    pieces = {max(rule.start, *rule.pieces, key=len) for rule in barring if any(rule.pieces)}
-    return Robots(ours, delays.get(agent, 0), tuple(sitemaps), tuple(starts), tuple(pieces))
+    return _Lines(rules.get(agent, set()), delays.get(agent, 0), sitemaps)
 
 
 def _rule(pattern: str, *, allow: bool) -> Rule:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from survey.crawl.jobs.fetch_jobs import domain_asked_next
+from survey.crawl.live.resolver import look_up_gap
 from survey.crawl.live.robots_file import robots_url
 from survey.crawl.messages import (
     FetchJob,
@@ -108,7 +109,8 @@ class Passes:
         """The input of each shard that has work. A domain, and a site's several domains, go to one shard."""
         needs = [{domain_asked_next(job)} for job in fetch_jobs] + [job.scope.domains for job in sites]
         shards = _shards_by_domain(needs, count)
-        dealt = [ShardInput(self.network) for _ in set(shards.values())]
+        count, gap = len(set(shards.values())), look_up_gap(self.work.settings().delay, len(needs))
+        dealt = [ShardInput(self.network, look_up_gap=gap, shards=count) for _ in range(count)]
         for job in fetch_jobs:
             given = dealt[shards[domain_asked_next(job)]]
             given.fetch_jobs.append(job)

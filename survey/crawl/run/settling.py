@@ -13,11 +13,15 @@ from survey.settings import Settings, Unit
 from survey.urls import host_in, host_of, site_of
 
 
-@dataclass
+@dataclass(slots=True)
 class Settled:
     documents: dict[str, Pointer] = field(default_factory=dict)
     arrivals: dict[str, str] = field(default_factory=dict)  # where a root led, if that was analysed
     ends: dict[int, str] = field(default_factory=dict)  # the last URL of each root, analysed or not
+    twins: dict[str, str] = field(default_factory=dict)  # a root's arrival, on the twin that it links to
+
+    def reached(self) -> list[tuple[str, str]]:
+        return [*self.arrivals.items(), *self.twins.items()]
 
 
 def root_jobs(sites: Iterable[Site]) -> list[FetchJob]:
@@ -33,10 +37,13 @@ def settle(sites: Mapping[str, Site], reports: Iterable[FetchReport]) -> dict[st
     for report in reports:
         outcome = settled[report.site]
         outcome.documents |= report.documents
-        if report.documents and not report.onward:
+        root = sites[report.site].roots[report.position]
+        if report.documents and (not report.onward or report.onward.twin):
             outcome.ends[report.position] = last = next(reversed(report.documents))
             if report.arrived:
-                outcome.arrivals[sites[report.site].roots[report.position]] = last
+                outcome.arrivals[root] = last
+        if report.twin:
+            outcome.twins[root] = report.twin
     return dict(settled)
 
 
@@ -51,7 +58,18 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
     }
     claims = [(name, name) for name, own in places.items() if name in own]
     claims += [(name, site_of(url, unit)) for name, one in settled.items() for url in one.arrivals.values()]
+    doors = [
+        (name, site_of(one.arrivals[root], unit), site_of(twin, unit))
+        for name, one in settled.items()
+        for root, twin in one.twins.items()
+    ]
     assign_owners(owners, claims)
+    assign_owners(owners, [(name, twin) for name, door, twin in doors if owners[door] == name])
+    for name, door, twin in doors:
+        # A root whose links lead into a site that stands on its own is only that site's front door.
+        other = settled.get(owners.get(twin, name))
+        if other and other.arrivals and not other.twins:
+            places[name] = [twin if place == door else place for place in places[name]]
     return {
         name: owners[own[0]]
         for name, own in places.items()
@@ -67,9 +85,7 @@ def site_jobs(
 ) -> list[SiteJob]:
     """A job for each site that has an analysed root of its own."""
     arrivals = {
-        name: [
-            (root, url) for root, url in one.arrivals.items() if owners[site_of(url, settings.unit)] == name
-        ]
+        name: [(root, url) for root, url in one.reached() if owners.get(site_of(url, settings.unit)) == name]
         for name, one in sorted(settled.items())
     }
     hosts = {name: {host_of(url) for _, url in own} for name, own in arrivals.items() if own}
@@ -79,5 +95,7 @@ def site_jobs(
     for name, own in hosts.items():
         documents = settled[name].documents
         budget = min(budget_of(settings, len(documents), delays[host].delay, sharing[host]) for host in own)
-        jobs.append(SiteJob(name, scope_of(arrivals[name], settings.unit), budget, tuple(documents.values())))
+        twins = tuple(url for _, url in arrivals[name] if url in settled[name].twins.values())
+        scope = scope_of(arrivals[name], settings.unit)
+        jobs.append(SiteJob(name, scope, budget, tuple(documents.values()), twins))
     return jobs

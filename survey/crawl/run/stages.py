@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from survey.crawl.live.last_request import crawling
 from survey.crawl.messages import SiteReport
-from survey.crawl.policy.network import network_for
+from survey.crawl.policy.network import Network, network_for
 from survey.crawl.policy.scope import Scope
 from survey.crawl.run.discovery import newcomers
 from survey.crawl.run.off_site import off_site_jobs
@@ -24,10 +24,12 @@ from survey.store.work import Work
 _MOST_WAVES = 20  # of newcomers in a round; each takes as long as a whole crawl
 
 
-def crawl(work: Work, workers: int, run_shards: RunShards, *, closing: bool = False) -> list[Site]:
+def crawl(
+    work: Work, workers: int, run_shards: RunShards, *, closing: bool = False, network: Network | None = None
+) -> list[Site]:
     """Do whatever is left of a run's crawl, and return its sites. With `closing`, request nothing more."""
     settings, seeds = work.settings(), work.seeds()
-    network = network_for(settings, seeds)
+    network = network or network_for(settings, seeds)
     with crawling(work.folder) as quiet_since:
         survey = _Survey(settings, Passes(work, network, workers, run_shards, quiet_since, closing))
         survey.round(seeds)
@@ -74,7 +76,8 @@ class _Survey:
         duplicates = claim(settled, self.owners, self.settings.unit)
         for site in sites:
             self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
-        jobs = site_jobs(settled, self.owners, passes.delays, self.settings)
+        own = {name: one for name, one in settled.items() if name not in duplicates}
+        jobs = site_jobs(own, self.owners, passes.delays, self.settings)
         self.scopes |= {job.site: job.scope for job in jobs}
         passes.mark("crawl", names - self.scopes.keys(), "done")
         self.reports |= {report.site: report for report in passes.sites(jobs)}

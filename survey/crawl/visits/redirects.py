@@ -5,7 +5,10 @@ from collections.abc import Awaitable, Callable
 from msgspec.structs import replace
 
 from survey.crawl.messages import Candidate, Hop
+from survey.crawl.policy.cookies import cookie_header, set_by
+from survey.crawl.visits.source import RequestOptions
 from survey.crawl.visits.visitor import Visit
+from survey.records import Capture
 
 MAX_REDIRECTS = 10
 
@@ -20,15 +23,34 @@ async def follow(first: Hop, visit: Visiting, record: Recording) -> None:
         hop = await _take(hop, visit, record)
 
 
+def options_for(hop: Hop) -> RequestOptions:
+    cookie = cookie_header(hop.cookies, hop.url) if hop.cookies else None
+    return RequestOptions(hop.candidate.media_type, cookie, retry=not (hop.first or hop.candidate).is_probe)
+
+
 async def _take(hop: Hop, visit: Visiting, record: Recording) -> Hop | None:
     """Apart from the loop, so that no response is held while the next is waited for."""
     visited, onward = await visit(hop), None
-    analysis, trail = visited.analysis, (*hop.trail, hop.url)
-    if target := analysis.redirects_to:
-        if target in trail or len(trail) > MAX_REDIRECTS:
-            cause = "a redirect loop" if target in trail else f"more than {MAX_REDIRECTS} redirects"
+    analysis = visited.analysis
+    if analysis.redirects_to:
+        onward = _onward(hop, analysis.redirects_to, visited.capture)
+        if cause := _dead_end(onward):
             # Without a place, a rebuild from the archive keeps this verdict, which no response can give.
             visited = visited._replace(analysis=replace(analysis, outcome="failed", detail=cause), place=None)
-        elif analysis.outcome == "redirected":
-            onward = Hop(Candidate(target, "redirect", hop.url), trail)
+        if visited.analysis.outcome != "redirected":
+            onward = None
     return onward if await record(hop, visited, onward) else None
+
+
+def _onward(hop: Hop, target: str, capture: Capture | None) -> Hop:
+    """A URL that the chain comes back to was found as it was the first time."""
+    first, trail = hop.first or hop.candidate, (*hop.trail, hop.url)
+    source = trail[trail.index(target) - 1] if target in trail else hop.url
+    candidate = first if target == first.url else Candidate(target, "redirect", source, first.media_type)
+    return Hop(candidate, trail, hop.cookies + (set_by(capture) if capture else ()), first)
+
+
+def _dead_end(hop: Hop) -> str | None:
+    if hop.again and (hop.trail.count(hop.url) > 1 or not options_for(hop).cookie):
+        return "a redirect loop"
+    return f"more than {MAX_REDIRECTS} redirects" if len(hop.trail) > MAX_REDIRECTS else None

@@ -1,14 +1,15 @@
 """What a crawl needs from wherever its captures come from."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from survey.crawl.messages import HostDelay, RobotsFile
+from survey.crawl.messages import Candidate, HostDelay, RobotsFile
 from survey.crawl.policy.robots import Robots
 from survey.records import Analysis, Capture, Outcome
 
 Domains = Container[str] | None  # those that a job may ask; None for any
 DISALLOWED = Analysis("disallowed", "robots.txt disallows it")
+NOT_ARCHIVED = Analysis("not_archived", "the archive has no good capture of it in this period")
 
 
 class RequestOptions(NamedTuple):
@@ -50,6 +51,12 @@ class CaptureSource(Protocol):
 
     async def barred(self, url: str) -> Analysis | None:
         """Why the URL could never be captured, if that is known without a request."""
+
+    async def holdings(self, site: str, candidates: Sequence[Candidate]) -> Mapping[str, int] | None:
+        """For an archive: in how many periods it holds each URL. None for a source that may have any.
+
+        0 is for a URL to record as lacking in this period. One that is left out is passed over.
+        """
 
     def robots(self, url: str) -> Robots | None:
         """The rules for `url`, if they are known without a request."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from survey.containment.limits import GIVEN_UP
 from survey.containment.reader import Reader
 from survey.crawl.policy.clock import yield_to_loop
-from survey.crawl.visits.source import CaptureSource, Domains, NoResponse
+from survey.crawl.visits.source import PLAIN, CaptureSource, Domains, NoResponse, RequestOptions
 from survey.records import Analysis, Capture, Place
 from survey.settings import Settings
 
@@ -16,7 +16,7 @@ class Visit(NamedTuple):
     analysis: Analysis
     fetched_at: datetime | None = None
     place: Place | None = None
-    capture: Capture | None = None  # lacking when the visit is replayed
+    capture: Capture | None = None  # when the visit is replayed, only a redirect has it
 
 
 class Visitor:
@@ -32,13 +32,19 @@ class Visitor:
         self._archive = archive
 
     async def visit(
-        self, url: str, domains: Domains, *, exempt: bool = False, site: str | None = None
+        self,
+        url: str,
+        domains: Domains,
+        *,
+        exempt: bool = False,
+        site: str | None = None,
+        options: RequestOptions = PLAIN,
     ) -> Visit:
         """Raises OtherDomain rather than ask a host outside `domains`."""
         if self.reader.gave_up_on(site):
             return Visit(GIVEN_UP)
         try:
-            capture = await self.source.capture(url, domains, exempt=exempt)
+            capture = await self.source.capture(url, domains, exempt=exempt, options=options)
         except NoResponse as failure:
             return Visit(failure.analysis)
         await yield_to_loop(len(capture.body))

@@ -105,6 +105,7 @@ def test_translations_wait_for_the_sites_main_language(web, folder):
 
 def test_one_page_under_many_urls_counts_once(web, folder):
     site = web.site("a", {"*": reply('<html xmlns="urn:a"><a href="a/">deeper</a></html>')})
+    site["/sitemap.xml"] = reply("", 404)
     run = survey(folder, site)
     assert run.outcomes(site) == {"/": "analysed", "/a/": "duplicate"}
     assert run.rows("SELECT count(*) FROM observations") == [(1,)]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pytest
 
+from survey.containment.reader import Reader
 from survey.crawl.live import connections
 from survey.errors import SurveyError
 from tests.support.crawling import survey
@@ -128,17 +129,15 @@ def test_a_public_host_gets_a_second_whatever_the_delay(web, folder, monkeypatch
 
 
 def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):
-    from survey.crawl.visits import visitor
-
-    def slow_read(capture, read=visitor.read, **options):
+    def slow_read(reader, capture, site, read=Reader.read_in_loop):
         time.sleep(0.6 if "busy" in capture.url else 0)
-        return read(capture, **options)
+        return read(reader, capture, site)
 
     def soon(request):
         time.sleep(0.02)
         return page(*map(str, range(5)), body=request.target)
 
-    monkeypatch.setattr(visitor, "read", slow_read)
+    monkeypatch.setattr(Reader, "read_in_loop", slow_read)
     site = web.site("a", {"*": soon})
     run = survey(folder, site, web.site("busy", {"/": page("/1", "/2")}), timeout=0.4)
     assert set(run.outcomes(site).values()) == {"analysed"}

@@ -63,7 +63,7 @@ def test_the_answer_for_robots_txt_decides_as_rfc_9309_says(web, folder, answer,
 def test_robots_txt_is_followed_into_another_domain(web, folder):
     other = web.site("other", {"/robots.txt": robots("Disallow: /private"), "/": page()})
     site = web.site(
-        "a", {"/robots.txt": redirect(f"{other.url}/robots.txt"), "/": page("/private", "/b"), "*": "<p>"}
+        "a", {"/robots.txt": redirect(f"{other.url}/robots.txt"), "/": page("/private", "/b"), "/b": "<p>"}
     )
     run = survey(folder, site, other, workers=2, delay=0.1)
     assert run.outcomes(site) == {"/": "analysed", "/b": "analysed", "/private": "disallowed"}

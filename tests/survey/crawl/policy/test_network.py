@@ -6,6 +6,7 @@ import ssl
 import pytest
 import trustme
 
+from survey.crawl.live import resolver
 from survey.crawl.policy.network import is_public
 from survey.errors import SurveyError
 from tests.support.crawling import survey
@@ -46,6 +47,7 @@ def test_a_local_seed_opens_only_its_own_address_and_port(web, folder):
 
 
 def test_a_dns_answer_that_changes_is_vetted_again(web, folder, monkeypatch):
+    monkeypatch.setattr(resolver, "_FRESH_SECONDS", 0)
     answers = iter(["127.0.0.1"])
     monkeypatch.setattr(
         socket, "getaddrinfo", lambda *_, **__: [(0, 0, 0, "", (next(answers, "127.0.1.1"), 0))]

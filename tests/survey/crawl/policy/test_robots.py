@@ -1,5 +1,6 @@
 import codecs
 import re
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -13,7 +14,8 @@ from tests.support.runs import WHEN
 
 
 def served(body, token="nssurvey"):
-    return parse_robots(robots_file_of(Capture("http://a/robots.txt", WHEN, 200, (), body)).text, token)
+    with patch("survey.crawl.policy.robots.TOKEN", token):
+        return parse_robots(robots_file_of(Capture("http://a/robots.txt", WHEN, 200, (), body)).text, token)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,80 @@
+"""Telling our own trouble from a host's, and waiting for it to pass.
+
+When a host cannot be reached and nothing else is seen to work, hosts that did work a moment ago are tried.
+If those fail too, the fault is ours.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from itertools import chain, islice
+
+LEAST_PATIENCE = 120.0  # seconds; a resolver's rate limit is lifted after a minute
+MOST_WAITS = 3  # for one request, so that a network that keeps failing cannot hold it for ever
+_MOST_PATIENCE = 1800.0
+_MANY = 3  # hosts
+_MANY_STRANGERS = 5  # when none has ever worked
+_WITNESSES = 3
+_REMEMBERED = 20
+_LONGEST_PAUSE = 5.0
+
+
+class Outages:
+    """Of one thing that all hosts depend on: the resolver, or the network."""
+
+    def __init__(self, works: Callable[[str], Awaitable[bool]], delay: float) -> None:
+        """`works` tries a target, such as a name or a URL, without making a request."""
+        self.has_worked = False
+        self._works = works
+        self._delay = delay
+        self._working: dict[str, str] = {}  # a target of each of the last few hosts that worked
+        self._failing: dict[str, tuple[str, ...]] = {}  # those of each host that has failed since
+        self._successes = 0
+        self._given_up = False
+        self._inquiry: asyncio.Task[bool] | None = None
+
+    def worked(self, host: str, target: str) -> None:
+        self.has_worked, self._given_up = True, False
+        self._successes += 1
+        self._failing.clear()
+        self._working[host] = target
+        if len(self._working) > _REMEMBERED:
+            del self._working[next(iter(self._working))]
+
+    async def waited_out(self, host: str, *targets: str) -> bool:
+        """After a failure: whether it was part of an outage that is now over."""
+        if self._given_up:
+            return False
+        self._failing[host] = targets
+        if not self._inquiry or self._inquiry.done():
+            self._inquiry = asyncio.create_task(self._inquire())
+        return await asyncio.shield(self._inquiry)
+
+    def close(self) -> None:
+        if self._inquiry:
+            self._inquiry.cancel()
+
+    async def _inquire(self) -> bool:
+        successes, pause = self._successes, min(max(self._delay, 0.1), 1)
+        await asyncio.sleep(pause)  # mostly another host's success settles it meanwhile
+        affected = self._failing.keys() | (self._working.keys() if successes == self._successes else ())
+        if len(affected) < (_MANY if self.has_worked else _MANY_STRANGERS) or await self._anything_works():
+            return False
+        patience = min(60 * self._delay, _MOST_PATIENCE) if self.has_worked else 0
+        deadline = time.monotonic() + max(patience, LEAST_PATIENCE)
+        while (left := deadline - time.monotonic()) > 0:
+            await asyncio.sleep(min(pause := min(2 * pause, _LONGEST_PAUSE), left))
+            if await self._anything_works():
+                return True
+        self._given_up = True
+        return False
+
+    async def _anything_works(self) -> bool:
+        if not self._failing:
+            return True
+        witnesses = sorted(self._working, key=self._failing.__contains__)[:_WITNESSES]
+        failed = islice(chain.from_iterable(self._failing.values()), 2 * _WITNESSES)
+        for target in dict.fromkeys([*map(self._working.__getitem__, witnesses), *failed]):
+            if await self._works(target):
+                return True
+        return False

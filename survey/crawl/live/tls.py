@@ -1,0 +1,106 @@
+"""TLS that accepts the servers that a browser accepts, on every Python, and always verifies them."""
+
+import os
+import re
+import ssl
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import certifi
+
+from survey.errors import SurveyError
+from survey.urls import normalise
+
+if TYPE_CHECKING:
+    from cryptography.x509 import Name
+
+# Python's own choice, and then the TLS 1.2 suites without forward secrecy or AEAD that browsers keep.
+_CIPHERS = (
+    "@SECLEVEL=2:ECDHE+AESGCM:ECDHE+CHACHA20:DHE+AESGCM:ECDHE+AES:DHE+AES:RSA+AESGCM:RSA+AES:!aNULL:!aDSS"
+)
+_LEGACY_SERVER_CONNECT = 0x4  # servers without RFC 5746; `ssl` names it only from Python 3.12
+_ISSUER_MISSING = (2, 20, 21)  # OpenSSL's X509_V_ERR_UNABLE_TO_…
+_SOURCES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+
+
+def verifying(intermediates: tuple[bytes, ...] = ()) -> ssl.SSLContext:
+    """Trusts what the environment says. `intermediates`, from `issuer_in`, only help to reach that."""
+    return _verifying(intermediates, *(os.environ.get(name) or None for name in _SOURCES))
+
+
+@lru_cache(maxsize=32)
+def _verifying(
+    intermediates: tuple[bytes, ...], file: str | None, folder: str | None, *bundles: str | None
+) -> ssl.SSLContext:
+    context = _context()
+    try:
+        context.load_verify_locations(file or (None if folder else certifi.where()), folder)
+        for bundle in set(bundles) - {None, file}:
+            context.load_verify_locations(bundle)
+    except OSError as error:
+        raise SurveyError(
+            f"SSL_CERT_FILE, REQUESTS_CA_BUNDLE or CURL_CA_BUNDLE names no readable certificates: {error}"
+        ) from error
+    if intermediates:
+        # Without PARTIAL_CHAIN only a self-signed certificate can end a chain, and none of these is one.
+        context.load_verify_locations(cadata=b"".join(intermediates))
+    else:
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    return context
+
+
+def only_looking() -> ssl.SSLContext:
+    """For seeing a server's certificate. Nothing may be sent over it."""
+    context = _context()
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
+def _context() -> ssl.SSLContext:
+    """Not `create_default_context`, which from Python 3.13 refuses chains that lack key identifiers."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.set_ciphers(_CIPHERS)
+    context.set_alpn_protocols(["http/1.1"])
+    context.options |= _LEGACY_SERVER_CONNECT
+    return context
+
+
+def lacks_an_issuer(error: ssl.SSLCertVerificationError) -> bool:
+    return error.verify_code in _ISSUER_MISSING
+
+
+def issuer_url(certificate: bytes) -> str | None:
+    """Where a certificate says that its issuer's can be had (RFC 5280 §4.2.2.1)."""
+    from cryptography import x509
+
+    with suppress(ValueError, x509.ExtensionNotFound):
+        extensions = x509.load_der_x509_certificate(certificate).extensions
+        for access in extensions.get_extension_for_class(x509.AuthorityInformationAccess).value:
+            url = normalise(str(access.access_location.value)) or ""
+            if access.access_method == x509.OID_CA_ISSUERS and url.startswith("http:"):
+                return url
+    return None
+
+
+def issuer_in(download: bytes, certificate: bytes) -> bytes | None:
+    """The certificate's issuer, from a file of DER, PEM or PKCS #7. Never a root: it would be trusted."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+
+    wanted = x509.load_der_x509_certificate(certificate).issuer
+    for load in (
+        lambda data: [x509.load_der_x509_certificate(data)],
+        x509.load_pem_x509_certificates,
+        pkcs7.load_der_pkcs7_certificates,
+    ):
+        with suppress(ValueError):
+            for found in load(download):
+                if _essence(found.subject) == _essence(wanted) != _essence(found.issuer):
+                    return found.public_bytes(Encoding.DER)
+    return None
+
+
+def _essence(name: "Name") -> list[str]:
+    """Equal for any two names that OpenSSL takes for one, whatever their case, spacing or encoding."""
+    return sorted(re.sub("[^A-Za-z0-9]", "", str(part.value)).lower() for part in name)
