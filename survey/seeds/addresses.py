@@ -10,7 +10,7 @@ Seed = tuple[int, str, str, str]  # line number, address as written, group, rank
 SCHEME = re.compile(r"https?://(?!/)", re.IGNORECASE)
 # A lone word is far more often prose than a host, so without a scheme it needs a dot or a port.
 BARE = re.compile(
-    r"""(?: (?:[^\s/:@,;.?#]+\.)+ [^\W\d_][^\s/:@,;.?#!)]+ \.? | \d+(?:\.\d+){3} | \[[\da-f:.]+\]
+    r"""(?: (?:[^\s/:@,;.?#%\\]+\.)+ [^\W\d_][^\s/:@,;.?#%\\!)]+ \.? | \d+(?:\.\d+){3} | \[[\da-f:.]+\]
           | localhost | [a-z][\w-]*(?=:\d) )
         (?::(?P<port>\d+))? (?:[/?#]|$)""",
     re.IGNORECASE | re.VERBOSE,
@@ -19,7 +19,7 @@ BARE = re.compile(
 _PLAIN_HOST = re.compile(r"(https?://)?((?:(?!xn--)[a-z0-9-]{1,50}+\.){1,4}[a-z]{2,24})/?")
 _HOST = re.compile(r"(?=.{1,253}$)[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|[0-9a-f.]*:[0-9a-f:.]+")
 _PATTERN = re.compile(r"(?:\w+://)?(?:\.\w|[^/?#]*\*|[^?#]*/\*$)")
-_DOT_AFTER_HOST = re.compile(r"^(\w+://[^/:]+)\.(?=[:/])")
+_DOT_AFTER_HOST = re.compile(r"^(\w+://[^/:]*[^/:.])\.+(?=[:/])")
 
 
 class BadLine(Exception):

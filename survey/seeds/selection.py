@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from survey.errors import SurveyError
 from survey.seeds import seeds_in
-from survey.seeds.addresses import SCHEME, BadLine, Seed, root_of
+from survey.seeds.addresses import BARE, SCHEME, BadLine, Seed, root_of
 from survey.urls import authority_of, host_in, host_of, normalise
 
 
@@ -75,7 +75,8 @@ def _bare(root: str) -> str:
     """The root without its scheme, so that it still falls back to http. One word then needs its port."""
     host, _, path = root.removeprefix("https://").partition("/")
     port = "" if "." in host or ":" in host or host == "localhost" else ":443"
-    return f"{host}{port}/{path}".removesuffix("" if path else "/")
+    bare = f"{host}{port}/{path}" if path else f"{host}{port}"
+    return bare if BARE.match(bare) else root
 
 
 def _writable(group: str) -> str:

@@ -1,14 +1,13 @@
 """Getting a list of sites: from a file, a URL or a well-known name, and out of its zip or gzip."""
 
 import gzip
-import zlib
 from http.client import HTTPException
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.request import Request, urlopen
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from survey.errors import SurveyError
 from survey.seeds.addresses import SCHEME
@@ -67,7 +66,9 @@ def _unpacked(content: bytes, name: str) -> tuple[bytes, str]:
                 member = _list_among(package.namelist(), name)
                 with package.open(member) as file:
                     return _read(file, name), f"{name}, {member}"
-    except (OSError, EOFError, zlib.error, BadZipFile, RuntimeError, ValueError) as error:
+    except SurveyError:
+        raise
+    except Exception as error:  # each of a zip file's codecs has errors of its own
         raise SurveyError(f"Cannot unpack {name}, which is damaged or cut short: {error}") from error
     return content, name
 
