@@ -16,7 +16,7 @@ from prefect.context import FlowRunContext
 from prefect.exceptions import Abort, Pause
 from prefect.flow_engine import run_flow
 from prefect.settings import get_current_settings
-from prefect.states import Cancelled
+from prefect.states import Cancelled, State
 
 from flows.engine.stopping import CANCEL, Stopped, handling
 from flows.engine.tasks import send_events
@@ -29,12 +29,12 @@ _STARTING_TIME = 60  # seconds, since a first start migrates its database; and t
 _POLLING = 2  # seconds between looks for a Cancel
 
 # Neither a parameter nor a closure: Prefect sends the one to its server and the other to every task.
-_job: ContextVar[Callable[[], None]] = ContextVar("job")
+_job: ContextVar[Callable[[], State[None] | None]] = ContextVar("job")
 
 
-def _survey() -> None:
+def _survey() -> State[None] | None:
     """Crawl the sites, seal the run, derive the history and render the report."""
-    _job.get()()
+    return _job.get()()
 
 
 # Not as a decorator, under which the function would be pickled whole instead of by name.
@@ -46,14 +46,17 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
     outcome: Future[T] = Future()
     on_sigterm = signal.getsignal(signal.SIGTERM)
 
-    def attempt() -> None:
+    def attempt() -> State[None] | None:
         try:
             # Our handler again, in place of Prefect's.
             with handling(signal.SIGTERM, on_sigterm), _heeding_cancel():
                 outcome.set_result(job())
         except BaseException as error:
             outcome.set_exception(error)
+            if isinstance(error, Stopped) and error.cancelled:
+                return Cancelled()
             raise
+        return None
 
     token, patience = _job.set(attempt), 1
     try:
@@ -89,11 +92,6 @@ def _heeding_cancel() -> Iterator[None]:
     threading.Thread(target=watch, name="cancel-watch", daemon=True).start()
     try:
         yield
-    except Stopped as stop:
-        if stop.cancelled:
-            with suppress(Exception):
-                client.set_flow_run_state(flow_run, Cancelled(), force=True)
-        raise
     finally:
         ended.set()
 

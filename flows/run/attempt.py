@@ -10,11 +10,11 @@ from flows.follow_up.after import run_after
 from flows.follow_up.messages import announce, warn
 from flows.run.flow import run_survey
 from flows.run.options import Options
-from flows.status.records import Attempt, lacks_ending
+from flows.status.records import Attempt, is_done
 from flows.status.runs import reanalysis_advice
 from flows.terminal.output import notify
 from survey.errors import SurveyError
-from survey.store.lifecycle import runs_that_are, state_of
+from survey.store.lifecycle import runs_that_are
 from survey.store.work import Work
 
 
@@ -40,11 +40,11 @@ def attempt_run(
                 _survey(work, options, scheduled) if work else _report(run, options)
                 _follow_up(attempt, options)
         except Stopped as stop:
-            if _is_open(run, options):
+            if not is_done(folder, run):
                 attempt.record(folder, "cancelled" if stop.cancelled else "stopped")
             raise
         except Exception as error:
-            if _is_open(run, options):
+            if not is_done(folder, run):  # a command that is refused for that is no failed attempt
                 record_failure(attempt, options, _cause(run, error))
             if isinstance(error, OSError):
                 raise SurveyError(_cause(run, error)) from error
@@ -59,11 +59,6 @@ def record_failure(attempt: Attempt, options: Options, cause: str) -> None:
     attempt.record(options.folder, "failed")
     show_ending(options.folder, options.masthead)
     warn(attempt, options, cause)
-
-
-def _is_open(run: str, options: Options) -> bool:
-    """A command that is refused, because its run is done already, is no failed attempt."""
-    return state_of(options.folder, run) != "sealed" or lacks_ending(options.folder, run)
 
 
 def _cause(run: str, error: Exception) -> str:

@@ -9,7 +9,7 @@ from flows.follow_up.after import run_after
 from flows.run.attempt import attempt_run
 from flows.run.options import Options
 from flows.run.start_or_resume import changes, start
-from flows.status.records import lacks_ending
+from flows.status.records import is_done
 from flows.terminal.output import notify
 from reports.pages.wording import listed
 from survey.errors import SurveyError
@@ -41,7 +41,7 @@ def _prepare(run: str, options: Options) -> Work | None:
         return work
     if state_of(folder, run) == "absent":
         return start(folder, run, options.settings, options.checked_sites())
-    if not lacks_ending(folder, run):
+    if is_done(folder, run):
         raise SurveyError(f"Another command has sealed run {run} meanwhile.")
     return None
 

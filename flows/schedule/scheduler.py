@@ -24,7 +24,7 @@ from flows.schedule.cadence import Cadence
 from flows.schedule.deployment import Deployment
 from flows.schedule.firing import fire
 from flows.status.display import show_ending
-from flows.status.records import Attempt, Schedule
+from flows.status.records import Attempt, Schedule, is_done
 from flows.terminal.output import notify
 from survey.errors import SurveyError
 
@@ -102,7 +102,7 @@ class Scheduler:
         finally:
             child.terminate()
             stop_child(child, _STOPPING_TIME)
-        if child.exitcode == 0:
+        if child.exitcode == 0 or is_done(self.options.folder, run):  # the look-up may have died
             self._retry = None
             self._announce()
             return True

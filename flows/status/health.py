@@ -34,6 +34,8 @@ def _punctuality(folder: DataFolder, cron: str | None, now: datetime) -> tuple[b
     owed = cadence.owed(folder, now - _GRACE) and cadence.owed(folder, now)
     if owed and not told:  # any day of the month will do
         owed = None if any(run.startswith(f"{owed}-") for run in sealed) else owed
+    if owed and schedule and not dead and now - schedule.since < _GRACE:
+        return True, f"Run {owed} is about to start."
     if owed:
         return False, f"Run {owed} is due, and is missing from {folder.root}.{dead}"
     if sealed:

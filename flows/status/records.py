@@ -97,3 +97,7 @@ def lacks_ending(folder: DataFolder, run: str) -> bool:
     state, attempt = state_of(folder, run), Attempt.of(folder)
     cut_short = attempt is not None and attempt.run == run and attempt.outcome != "done"
     return state == "unreported" or (state == "sealed" and cut_short)
+
+
+def is_done(folder: DataFolder, run: str) -> bool:
+    return state_of(folder, run) == "sealed" and not lacks_ending(folder, run)
