@@ -1,23 +1,26 @@
-"""Links to the pages of vocabularies and sites, made once each, since a report holds very many."""
+"""Links to the pages of vocabularies, sites and platforms. A report holds very many, so they are kept."""
 
-from functools import cache
+from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reports.directory.profiles import Directory
 from reports.pages import addresses
 from reports.pages.wording import shortened
 
 _LINK = Markup('<a href="../{}">{}</a>')
+_KEPT = 20_000
 
 
 class Names:
     """The links lead from any page that is one folder deep, as all the directory's are but the search."""
 
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, directory: Directory, platforms: frozenset[str]) -> None:
         self._profiles = directory.profiles
-        self.vocabulary = cache(self._vocabulary)
-        self.site = cache(self._site)
+        self._platforms = platforms
+        self.vocabulary = lru_cache(_KEPT)(self._vocabulary)
+        self.site = lru_cache(_KEPT)(self._site)
+        self.platform = lru_cache(_KEPT)(self._platform)
 
     def _vocabulary(self, uri: str) -> Markup:
         profile = self._profiles.get(uri)
@@ -28,3 +31,9 @@ class Names:
 
     def _site(self, site: str) -> Markup:
         return _LINK.format(addresses.site(site), shortened(site, 80))
+
+    def _platform(self, platform: str) -> Markup:
+        name = shortened(platform, 40)
+        return (
+            _LINK.format(addresses.platform(platform), name) if platform in self._platforms else escape(name)
+        )

@@ -1,99 +1,131 @@
-"""What the directory knows of each vocabulary, gathered once for all its pages."""
+"""What the directory knows of each vocabulary and family, gathered once for all its pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import duckdb
-
-from reports.charts.breaks import breaks_in
+from reports.charts.colours import colour
+from reports.charts.timeline import Line, Timeline
 from reports.database import Row, rows
+from reports.directory.lines import Lines
 from reports.directory.misspellings import likely_meant
-from reports.directory.queries import Grouped, grouped_results
-from reports.edition.story import FEWEST_MOVERS
+from reports.directory.queries import grouped_results
+from reports.edition.periods import FEWEST_MOVERS
+from reports.pages import addresses
 from survey.catalog import Catalog, Vocabulary
+from survey.catalog.entries import ROOT_ELEMENTS
+from survey.store.database import Database
 
 
 @dataclass(frozen=True)
-class Profile:
-    """A vocabulary that has a page."""
+class Standing:
+    """The share of a vocabulary or a family, and how it has changed."""
 
-    entry: Vocabulary
-    catalogued: bool
-    timeline: list[Row]
-    history: dict[str, Row]
-    year: Row | None
-    met: Row | None
+    latest: str
+    history: dict[str, Row]  # by run, for the runs in which a measured site had it
+    changes: list[Row]  # since the baseline, the year's start and the first run, where those differ
+    line: Line
 
     @cached_property
     def now(self) -> Row | None:
-        """Its adoption in the latest run; None when no measured site has it."""
-        return self.history.get(self.timeline[-1].run)
+        return self.history.get(self.latest)
 
     @property
     def sites(self) -> int:
         return self.now.sites if self.now else 0
 
     @cached_property
-    def shares(self) -> dict[str, float | None]:
-        return self.shares_of("sites")
-
-    def shares_of(self, column: str) -> dict[str, float | None]:
-        """A count of sites as a share of each run; None for a run that measured no site."""
-        return {
-            run.run: getattr(self.history.get(run.run), column, 0) / run.measured_sites
-            if run.measured_sites
-            else None
-            for run in self.timeline
-        }
+    def news(self) -> Row | None:
+        """The change to tell: one with a verdict before one without, and the year's before the others."""
+        within_year = [change for change in self.changes if change.comparison != "long"]
+        real = [change for change in (*reversed(within_year), *self.changes) if change.verdict]
+        return next(iter([*real, *reversed(within_year), *self.changes]), None)
 
     @property
     def direction(self) -> str:
-        """Over the year, like for like. Empty when there is nothing to compare."""
-        if not self.year or not self.year.panel_sites:
+        """Empty when there is nothing to compare."""
+        if not self.news:
             return ""
-        if self.year.verdict:
-            return "rising" if self.year.verdict == "rose" else "fading"
-        return "too few to tell" if self.year.moving_domains < FEWEST_MOVERS else "no clear change"
+        if self.news.verdict:
+            return "rising" if self.news.verdict == "rose" else "fading"
+        return "too few to tell" if self.news.moving_domains < FEWEST_MOVERS else "no clear change"
+
+    def evidence(self, change: Row) -> str | None:
+        """Where the latest edition lists the sites behind a change, if it does."""
+        if change.verdict or (not change.comparison and change.gains + change.losses):
+            subject = filter(None, (change.subject, change.term))
+            return addresses.movers(self.latest, *subject, comparison=change.comparison)
+        return None
+
+
+@dataclass(frozen=True)
+class Profile(Standing):
+    """A vocabulary that has a page."""
+
+    entry: Vocabulary
+    catalogued: bool
+    met: Row | None
+
+    @property
+    def root_element(self) -> str | None:
+        """Of a format that has no namespace."""
+        return ROOT_ELEMENTS.get(self.entry.uri)
+
+
+@dataclass(frozen=True)
+class Family(Standing):
+    name: str
+    members: list[Profile]
 
 
 class Directory:
-    """The runs, the profiles in order of adoption, and the rows of `vocabularies.sql` by query name."""
+    """The runs, and the vocabularies and families in order of adoption."""
 
-    def __init__(self, db: duckdb.DuckDBPyConnection, catalog: Catalog, with_pages: frozenset[str]) -> None:
+    def __init__(self, db: Database, catalog: Catalog, with_pages: frozenset[str], credit: str) -> None:
         self.catalog = catalog
-        self.timeline = rows(db, "FROM directory.timeline ORDER BY run")
-        self.latest = self.timeline[-1]
-        self.recent = [run for run in self.timeline if run.recent]
-        self.breaks = breaks_in(self.timeline)
-        self.tables: dict[str, Grouped] = grouped_results(db, "vocabularies.sql")
-        self.tail = [row for (row,) in self.tables["tail"].values()]
-        profiles = sorted(
-            map(self._profile, with_pages),
-            key=lambda profile: (
-                -profile.sites,
-                not profile.met,
-                profile.entry.name.lower(),
-                profile.entry.uri,
-            ),
-        )
-        self.profiles = {profile.entry.uri: profile for profile in profiles}
-        self.meant = likely_meant([*self.profiles, *self.tables["tail"]], catalog)
+        self.runs = rows(db, "FROM directory.timeline ORDER BY run")
+        self.latest = self.runs[-1]
+        self.recent = [run for run in self.runs if run.recent]
+        self.timeline = Timeline(self.runs, credit)
+        self.recent_timeline = Timeline(self.runs, credit, len(self.recent))
+        self.term_lines = Lines(db, self.latest.run, "term")
+        self._tables = grouped_results(db, "standings.sql")
+        self.tail = {uri: row for uri, (row,) in self._tables["tail"].items()}
 
-    def _profile(self, uri: str) -> Profile:
-        entry = self.catalog.find(uri)
-        return Profile(
-            entry or Vocabulary(uri, name=uri),
-            entry is not None,
-            self.timeline,
-            {row.run: row for row in self.tables["history"][uri]},
-            next(iter(self.tables["year"][uri]), None),
-            next(iter(self.tables["met"][uri]), None),
-        )
+        lines = Lines(db, self.latest.run, "vocabulary")
+        profiles = [self._profile(uri, lines) for uri in sorted(with_pages)]
+        profiles.sort(key=lambda profile: (-profile.sites, not profile.met, profile.entry.name.lower()))
+        self.profiles = {profile.entry.uri: profile for profile in profiles}
+        self.meant = likely_meant([*self.profiles, *self.tail], catalog)
+
+        lines = Lines(db, self.latest.run, "family")
+        families = [self._family(name, lines) for name in sorted(catalog.families)]
+        self.families = {family.name: family for family in sorted(families, key=lambda it: -it.sites)}
+
+    def _profile(self, uri: str, lines: Lines) -> Profile:
+        known = self.catalog.find(uri)
+        entry = known or Vocabulary(uri, name=uri)
+        history = self._tables["history"][uri]
+        root = ROOT_ELEMENTS.get(uri)
+        line = Line(entry.name, colour(uri), *(self.term_lines.of(uri, root) if root else lines.of(uri)))
+        changes = [row for row in self._tables["changes"][uri] if row.comparison != "family"]
+        met = next(iter([*self._tables["met"][uri], *history[-1:]]), None)
+        return Profile(*self._standing(history, changes, line), entry, known is not None, met)
+
+    def _family(self, name: str, lines: Lines) -> Family:
+        line = Line(f"{name} family", colour(name), *lines.of(name))
+        changes = [row for row in self._tables["changes"][name] if row.comparison == "family"]
+        members = [profile for profile in self.profiles.values() if profile.entry.family == name]
+        return Family(*self._standing(self._tables["family_history"][name], changes, line), name, members)
+
+    def _standing(
+        self, history: list[Row], changes: list[Row], line: Line
+    ) -> tuple[str, dict[str, Row], list[Row], Line]:
+        by_run = {row.run: row for row in history}
+        if history and history[-1].domain_share is not None:
+            domains = {run: by_run[run].domain_share if run in by_run else 0 for run in line.shares}
+            line = replace(line, domain_shares=domains)
+        return self.latest.run, by_run, changes, line
 
     def sites_of(self, uri: str) -> int:
         """How many measured sites have a vocabulary, whether or not it has a page."""
-        return self.profiles[uri].sites if uri in self.profiles else self.tables["tail"][uri][0].sites
-
-    def recent_shares(self, by_age: dict[int, float]) -> list[float | None]:
-        """A share for each recent run, oldest first, as a sparkline takes them."""
-        return [by_age.get(run.age, 0) if run.measured_sites else None for run in self.recent]
+        return self.profiles[uri].sites if uri in self.profiles else self.tail[uri].sites

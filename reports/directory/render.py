@@ -3,10 +3,11 @@
 import duckdb
 
 from reports.directory.names import Names
+from reports.directory.platforms import render_platforms
 from reports.directory.profiles import Directory
-from reports.directory.queries import scope
+from reports.directory.queries import grouped_results, scope
 from reports.directory.search import render_search
-from reports.directory.selection import vocabularies_with_pages
+from reports.directory.selection import platforms_with_pages, vocabularies_with_pages
 from reports.directory.sites import render_sites
 from reports.directory.topics import render_topics
 from reports.directory.vocabularies import render_vocabularies
@@ -20,15 +21,17 @@ def render_directory(
     db: duckdb.DuckDBPyConnection, catalog: Catalog, lookups: Lookups, latest: str, writer: Writer
 ) -> None:
     """`db` shows the tables of every snapshot and of the history."""
-    with_pages = vocabularies_with_pages(db, catalog, latest)
-    with scope(db, with_pages):
-        directory = Directory(db, catalog, with_pages)
-        names = Names(directory)
+    vocabularies, platforms = vocabularies_with_pages(db, catalog, latest), platforms_with_pages(db, latest)
+    with scope(db, catalog, vocabularies, platforms):
+        directory = Directory(db, catalog, vocabularies, writer.credit)
+        names = Names(directory, platforms)
         hidden = _hidden(db, catalog, lookups)
-        render_vocabularies(directory, lookups, lambda url: url not in hidden, names, writer)
+        results = grouped_results(db, "vocabularies.sql") | grouped_results(db, "terms.sql")
+        render_vocabularies(directory, results, lookups, lambda url: url not in hidden, names, writer)
+        platform_rows = render_platforms(db, directory, names, writer)
         sites = render_sites(db, directory, names, writer)
     render_topics(directory, names, writer)
-    render_search(directory, sites, writer)
+    render_search(directory, results, platform_rows, sites, writer)
 
 
 def _hidden(db: duckdb.DuckDBPyConnection, catalog: Catalog, lookups: Lookups) -> set[str]:

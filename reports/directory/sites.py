@@ -1,30 +1,40 @@
 """A page for each site that any run surveyed, and the index of them."""
 
+import re
 from collections import Counter
 from functools import cache, partial
 from itertools import groupby
+from operator import attrgetter
+from sys import intern
 from typing import NamedTuple
 
-import duckdb
+from ada_url import idna
 from markupsafe import Markup
 
 from reports.database import Row
 from reports.directory.listing import render_listing
 from reports.directory.names import Names
 from reports.directory.profiles import Directory
-from reports.directory.queries import grouped_results
+from reports.directory.queries import results_by_site
 from reports.pages import addresses
-from reports.pages.wording import run_title
+from reports.pages.wording import run_title, shortened
 from reports.pages.writer import Writer
+from survey.analysis.xml.flaws import ADVICE
+from survey.store.database import Database
 
+_PUNYCODE = re.compile(r"\bxn--[a-z0-9-]+")
+_SUMMED = ("read", "rdf_documents", "statements", "faults", "broken")
 _STATES = {"used": "used", "held": "had without using", "absent": "absent", "unknown": "not measured"}
 
 
 class Summary(NamedTuple):
-    """A site's line in the index."""
+    """A site's line in the index, and in the search."""
 
-    site: Row
-    requested: int
+    site: str
+    title: str
+    group: str
+    run: str  # the last that surveyed it
+    status: str
     read: int
     vocabularies: int
     rdf_documents: int
@@ -33,39 +43,42 @@ class Summary(NamedTuple):
     broken: int
 
 
-def render_sites(
-    db: duckdb.DuckDBPyConnection, directory: Directory, names: Names, writer: Writer
-) -> list[Row]:
-    """Returns the sites."""
-    results = grouped_results(db, "sites.sql")
-    sites = [site for (site,) in results.pop("seeded").values()]
+def render_sites(db: Database, directory: Directory, names: Names, writer: Writer) -> list[Summary]:
+    sites = [site for (site,) in db.execute("SELECT DISTINCT site FROM sites ORDER BY site").fetchall()]
     strip = cache(partial(history_strip, [run.run for run in directory.recent]))
+    shared = {"directory": directory, "names": names, "xml_advice": ADVICE}
     summaries = []
-    for site in sites:
-        tables = {name: groups.pop(site.site, []) for name, groups in results.items()}
+    for tables in results_by_site(db, "sites.sql", sites):
+        [site] = tables["seeded"]
         summaries.append(summary := _summary(site, tables))
+        path = addresses.site(site.site)
         writer.render(
-            addresses.site(site.site),
+            path,
             "directory/site.html",
             **tables,
+            **shared,
             site=site,
             summary=summary,
-            directory=directory,
-            names=names,
             strip=strip,
+            readable=readable_name(site.site),
         )
-    current = [summary for summary in summaries if summary.site.run == directory.latest.run]
+    current = [summary for summary in summaries if summary.run == directory.latest.run]
     render_listing(
         writer,
         addresses.SITES,
         "directory/sites.html",
-        sorted(summaries, key=lambda summary: summary.site.run != directory.latest.run),
-        directory=directory,
-        names=names,
-        statuses=Counter(summary.site.status for summary in current).most_common(),
-        current=current,
+        sorted(summaries, key=lambda summary: summary.run != directory.latest.run),
+        **shared,
+        statuses=Counter(summary.status for summary in current).most_common(),
+        surveyed=len(current),
+        sums={column: sum(map(attrgetter(column), current)) for column in _SUMMED},
     )
-    return sites
+    return summaries
+
+
+def readable_name(site: str) -> str:
+    """`bücher.test` for `xn--bcher-kva.test`."""
+    return _PUNYCODE.sub(lambda label: idna.decode(label[0]), site)
 
 
 def _summary(site: Row, tables: dict[str, list[Row]]) -> Summary:
@@ -73,8 +86,11 @@ def _summary(site: Row, tables: dict[str, list[Row]]) -> Summary:
         return getattr(tables[table][0], column) if tables[table] else 0
 
     return Summary(
-        site,
-        requested=sum(row.documents for row in tables["outcomes"]),
+        site.site,
+        title=shortened(tables["about"][0].title or "", 90) if tables["about"] else "",
+        group=intern(site.site_group or ""),
+        run=intern(site.run),
+        status=intern(site.status),
         read=sum(row.documents for row in tables["kinds"]),
         vocabularies=total("vocabularies", "current"),
         rdf_documents=total("rdf"),

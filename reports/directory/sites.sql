@@ -4,7 +4,7 @@
 WITH spans AS (
     SELECT site, min(run) AS first_run, max(run) AS run,
            coalesce(bit_or(CASE WHEN recent AND status = 'measured' THEN 1 << age END), 0) AS measured_in
-    FROM sites JOIN directory.timeline USING (run) GROUP BY site
+    FROM sites JOIN (SELECT run, age, recent FROM directory.timeline) USING (run) GROUP BY site
 ), last_seen AS MATERIALIZED (
     SELECT site, run, first_run, measured_in, site_group, status, detail, discovered, roots FROM sites JOIN spans USING (site, run)
 ), shown AS (
@@ -15,18 +15,26 @@ SELECT site, run, first_run, measured_in, site_group, status, detail, discovered
        coalesce(shown.roots, []) AS roots, len(last_seen.roots) - coalesce(len(shown.roots), 0) AS unlisted_roots
 FROM last_seen LEFT JOIN shown USING (site) ORDER BY site;
 
--- outcomes: what came of the URLs that its crawl chose.
-SELECT site, outcome, count(*) AS documents FROM directory.fetched GROUP BY ALL ORDER BY documents DESC, outcome;
+-- about: its title, which for want of a root's is that of its shortest URL, and its commonest platform.
+SELECT site, arg_min(title, (found_by NOT IN ('root', 'redirect'), length(url), url)) FILTER (directory.listed(url)) AS title,
+       bool_or(title IS NOT NULL AND found_by IN ('root', 'redirect') AND directory.listed(url)) AS at_root,
+       mode(platform ORDER BY platform) AS platform
+FROM directory.requests WHERE is_analysed(outcome) AND stand_in IS NULL GROUP BY site;
+
+-- outcomes: what came of the URLs that its crawl chose, less its own guess at /sitemap.xml when that was wrong.
+SELECT site, outcome, count(*) AS documents
+FROM directory.requests WHERE is_analysed(outcome) OR NOT directory.guessed(found_by, found_on)
+GROUP BY ALL ORDER BY documents DESC, outcome;
 
 -- kinds: of the documents that were read.
 SELECT site, coalesce(kind, 'other') AS kind, count(*) AS documents, count(*) FILTER (NOT listed) AS unlisted
-FROM directory.fetched WHERE is_analysed(outcome) GROUP BY ALL ORDER BY documents DESC, kind;
+FROM directory.fetched GROUP BY ALL ORDER BY documents DESC, kind;
 
 -- vocabularies: those that it has, then those that it had in a recent run.
 WITH held AS (
     SELECT site, vocabulary, bit_or(1 << age) AS held_in, bit_or(used::INTEGER << age) AS used_in,
-           max(documents) FILTER (age = 0) AS documents
-    FROM presence JOIN (FROM directory.timeline WHERE recent) USING (run) GROUP BY site, vocabulary
+           max(presence.documents) FILTER (age = 0) AS documents
+    FROM presence JOIN (SELECT run, age FROM directory.timeline WHERE recent) USING (run) GROUP BY site, vocabulary
 ), placed AS (
     SELECT *, count(documents) OVER (PARTITION BY site) AS current, count(*) OVER (PARTITION BY site) AS total,
            row_number() OVER (
@@ -34,9 +42,11 @@ WITH held AS (
            ) AS place
     FROM held LEFT JOIN (SELECT vocabulary, share FROM adoption WHERE run = getvariable('latest')) USING (vocabulary)
     QUALIFY place <= 200
+), shown AS (
+    SELECT site, vocabulary, url FROM directory.examples JOIN directory.paged USING (v) JOIN directory.fetched USING (d) WHERE NOT quoted
 )
-SELECT site, vocabulary, held_in, used_in, documents, current, total, url, kind
-FROM placed LEFT JOIN (FROM directory.examples WHERE NOT quoted) USING (site, vocabulary) ORDER BY place;
+SELECT site, vocabulary, held_in, used_in, documents, current, total, url
+FROM placed LEFT JOIN shown USING (site, vocabulary) ORDER BY site, place;
 
 -- rdf: its documents that hold statements.
 WITH counted AS (
@@ -47,45 +57,80 @@ SELECT site, url, statements, listed, count(*) OVER (PARTITION BY site) AS total
        row_number() OVER (PARTITION BY site ORDER BY listed DESC, statements DESC, url) AS place
 FROM counted JOIN directory.fetched USING (site, url) QUALIFY place <= 100 ORDER BY place;
 
--- faults: its documents that failed to parse. An HTML page need not be XML, whatever it declares.
-WITH judged AS (
-    SELECT site, url, listed, rdf_error,
-           CASE WHEN NOT well_formed AND (kind IS DISTINCT FROM 'html' OR media_type LIKE '%xml')
-                THEN coalesce(xml_error, 'not well-formed')
-           END AS xml_error,
-           CASE WHEN outcome = 'over_limit' THEN coalesce(detail, 'over a limit') END AS refusal
-    FROM directory.fetched WHERE (is_analysed(outcome) OR outcome = 'over_limit')
-)
-SELECT site, url, listed, coalesce(xml_error, rdf_error, refusal) AS error,
-       CASE WHEN xml_error IS NOT NULL THEN 'XML' WHEN rdf_error IS NOT NULL THEN 'RDF' ELSE 'Limit' END AS stage,
-       count(*) OVER (PARTITION BY site) AS total,
-       row_number() OVER (PARTITION BY site ORDER BY listed DESC, url) AS place
-FROM judged WHERE error IS NOT NULL QUALIFY place <= 100 ORDER BY place;
-
--- soup: its HTML pages that hold a namespace declaration but are not well-formed XML.
-SELECT site, url, listed, coalesce(xml_error, 'not well-formed') AS error, 'XML' AS stage,
-       count(*) OVER (PARTITION BY site) AS total,
-       row_number() OVER (PARTITION BY site ORDER BY listed DESC, url) AS place
-FROM directory.fetched
-WHERE outcome = 'analysed' AND NOT well_formed AND kind = 'html' AND coalesce(media_type, '') NOT LIKE '%xml'
-QUALIFY place <= 10 ORDER BY place;
-
--- broken: the links that lead, through any redirects, to a missing document or a failure.
+-- faults: what its owner should fix. A document can have several.
 WITH RECURSIVE redirects AS MATERIALIZED (
-    SELECT site, url, redirects_to FROM documents WHERE run = getvariable('latest') AND outcome = 'redirected'
+    SELECT site, url, redirects_to, outcome FROM directory.requests WHERE redirects_to IS NOT NULL AND NOT directory.guessed(found_by, found_on)
+), chains (site, start, url, hops) AS (
+    SELECT site, url, redirects_to, 1 FROM redirects
+    UNION ALL
+    SELECT site, start, redirects_to, hops + 1 FROM chains JOIN redirects USING (site, url) WHERE hops <= 10 AND url <> start
+), loops AS (
+    -- Each loop once, by its first URL. An archive holds the hops and no verdict, so they are followed here.
+    SELECT site, start FROM chains GROUP BY site, start HAVING bool_or(url = start) AND start = min(url)
+), announced AS (
+    SELECT site, target, min(url) FILTER (directory.listed(url)) AS page
+    FROM links WHERE run = getvariable('latest') AND link_kind = 'feed' GROUP BY ALL
+), arrivals AS (
+    SELECT site, target, page, target AS url FROM announced
+    UNION SELECT announced.site, target, page, url FROM announced JOIN chains ON (chains.site, start) = (announced.site, target)
+), parsed AS MATERIALIZED (
+    -- A browser reads a page as XML only when it is served as XML, whatever the page declares.
+    SELECT site, url, kind, xml_error, xml_error_kind, rdf_error,
+           NOT well_formed AND (coalesce(kind, '') NOT IN ('html', 'xhtml', 'text') OR coalesce(media_type, '') LIKE '%xml') AS ill_formed
+    FROM directory.requests
+    WHERE is_analysed(outcome) AND (NOT well_formed OR rdf_error IS NOT NULL) AND stand_in IS NULL
+      AND (kind = 'sitemap' OR NOT directory.guessed(found_by, found_on))
+), found AS (
+    SELECT site, url, if(kind IN ('html', 'xhtml'), 'page', 'xml') AS fault, xml_error AS error, xml_error_kind AS cause, NULL AS page
+    FROM parsed WHERE ill_formed
+    UNION ALL
+    SELECT site, url, 'rdf', rdf_error, NULL, NULL FROM parsed
+    WHERE rdf_error IS NOT NULL AND NOT (ill_formed IS true AND kind IS NOT DISTINCT FROM 'rdf')
+    UNION ALL
+    SELECT site, start, 'loop', NULL, NULL, NULL FROM loops
+    UNION ALL
+    SELECT site, url, 'chain', NULL, NULL, NULL FROM redirects
+    WHERE outcome = 'failed' AND NOT EXISTS (FROM chains WHERE (chains.site, start, chains.url) = (redirects.site, redirects.url, redirects.url))
+    UNION ALL
+    SELECT site, target, 'feed', NULL, kind, page FROM arrivals JOIN directory.requests USING (site, url)
+    WHERE outcome = 'not_markup' OR (outcome IN ('analysed', 'duplicate') AND kind NOT IN ('rss', 'atom', 'rdf'))
+), placed AS (
+    SELECT *, directory.listed(url) AS listed, count(*) OVER (PARTITION BY site) AS total,
+           row_number() OVER (PARTITION BY site ORDER BY directory.listed(url) DESC, url, fault) AS place
+    FROM found QUALIFY place <= 1000
+)
+SELECT * REPLACE (discreet(error) AS error) FROM placed ORDER BY place;
+
+-- unread: its documents that the survey's own limits kept it from reading in full.
+WITH placed AS (
+    SELECT site, url, coalesce(detail, 'it was cut short') AS cause, directory.listed(url) AS listed, count(*) OVER (PARTITION BY site) AS total,
+           row_number() OVER (PARTITION BY site ORDER BY directory.listed(url) DESC, url) AS place
+    FROM directory.requests
+    WHERE outcome IN ('over_limit', 'truncated') OR (outcome = 'analysed' AND detail IS NOT NULL) OR directory.our_failure(outcome, detail)
+    QUALIFY place <= 100
+)
+SELECT * REPLACE (discreet(cause) AS cause) FROM placed ORDER BY place;
+
+-- broken: the links that lead, through any redirects, to a missing document or a failure. Loops are among the faults.
+WITH RECURSIVE redirects AS MATERIALIZED (
+    SELECT site, url, redirects_to FROM directory.requests WHERE outcome = 'redirected'
 ), dead (site, target, cause, redirected) AS (
-    SELECT site, url, coalesce(detail, 'HTTP ' || http_status, outcome), false
-    FROM directory.fetched WHERE outcome IN ('missing', 'failed')
+    SELECT site, url, coalesce(detail, 'HTTP ' || http_status, outcome), false FROM directory.requests
+    WHERE outcome IN ('missing', 'failed') AND redirects_to IS NULL AND NOT directory.our_failure(outcome, detail)
     UNION
     SELECT dead.site, url, cause, true FROM dead JOIN redirects ON redirects.site = dead.site AND redirects_to = target
-), held AS (
-    SELECT DISTINCT site, target, cause, redirected, url FROM links JOIN dead USING (site, target) WHERE run = getvariable('latest')
+), referring AS (
+    SELECT site, url, target FROM links WHERE run = getvariable('latest')
+    UNION ALL  -- robots.txt is no document, so its links are not recorded
+    SELECT site, found_on, url FROM directory.requests WHERE found_by = 'sitemap' AND found_on LIKE '%/robots.txt'
 ), gathered AS (
     SELECT site, target, cause, redirected, count(*) AS holders,
            min(url, 5) FILTER (directory.listed(url)) AS pages,
            bool_or(directory.listed(url) AND directory.listed(target)) AS listed
-    FROM held GROUP BY ALL
+    FROM (SELECT DISTINCT * FROM referring JOIN dead USING (site, target)) GROUP BY ALL
+), placed AS (
+    SELECT *, count(*) OVER (PARTITION BY site) AS total,
+           row_number() OVER (PARTITION BY site ORDER BY listed DESC, holders DESC, target) AS place
+    FROM gathered QUALIFY place <= 1000
 )
-SELECT *, count(*) OVER (PARTITION BY site) AS total,
-       row_number() OVER (PARTITION BY site ORDER BY listed DESC, holders DESC, target) AS place
-FROM gathered QUALIFY place <= 100 ORDER BY place;
+SELECT * REPLACE (discreet(cause) AS cause) FROM placed ORDER BY place;

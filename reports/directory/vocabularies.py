@@ -1,39 +1,49 @@
 """A page for each vocabulary, which is also a RDDL document, and the list of them all."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from markupsafe import Markup
-
-from reports.charts.colours import GREY, colour
-from reports.charts.lines import Line, line_chart
+from reports.charts.canvas import Chart
+from reports.charts.colours import colour
+from reports.charts.timeline import Line
+from reports.charts.trend import trend_chart
+from reports.database import Row
+from reports.directory.habits import habits_by_term
 from reports.directory.listing import render_listing
 from reports.directory.names import Names
 from reports.directory.profiles import Directory, Profile
+from reports.directory.queries import Grouped
 from reports.directory.references import Listed, news_of, references_of
 from reports.pages import addresses
+from reports.pages.wording import shortened
 from reports.pages.writer import Writer
 from survey.catalog import rddl
 from survey.catalog.lookups import Lookups
 
-_CHARTED = 24  # the leaders get a drawn chart, and the rest plain columns, which cost far less
-_MISSPELLINGS = 12
-
 
 def render_vocabularies(
-    directory: Directory, lookups: Lookups, listed: Listed, names: Names, writer: Writer
+    directory: Directory,
+    results: dict[str, Grouped],
+    lookups: Lookups,
+    listed: Listed,
+    names: Names,
+    writer: Writer,
 ) -> None:
-    misspellings, predecessors = defaultdict(list), defaultdict(list)
+    """`results` are those of `vocabularies.sql` and `terms.sql`."""
+    misspellings, predecessors, successors = defaultdict(list), defaultdict(list), {}
     for namespace, uri in directory.meant.items():
         misspellings[uri].append(namespace)
     for entry in directory.catalog.vocabularies:
-        if entry.successor:
-            predecessors[_uri_of(entry.successor, directory)].append(entry.uri)
+        if entry.successor and (successor := _uri_of(entry.successor, directory)) != entry.uri:
+            successors[entry.uri] = successor
+            predecessors[successor].append(entry.uri)
 
-    for place, (uri, profile) in enumerate(directory.profiles.items()):
+    for uri, profile in directory.profiles.items():
         lookup = lookups.namespaces.get(uri)
         if lookup and lookup.url and not listed(lookup.url):
             lookup = None
-        tables = {name: groups.get(uri, []) for name, groups in directory.tables.items()}
+        tables = {name: groups.get(uri, []) for name, groups in results.items()}
+        term_lines = _term_lines(uri, tables["terms"], directory)
         writer.render(
             addresses.vocabulary(uri),
             "directory/vocabulary.html",
@@ -44,10 +54,13 @@ def render_vocabularies(
             listed=listed,
             profile=profile,
             entry=profile.entry,
-            chart=_chart(profile, directory) if place < _CHARTED else None,
-            successor=profile.entry.successor and _uri_of(profile.entry.successor, directory),
+            chart=_chart(profile, directory),
+            term_lines=term_lines,
+            term_chart=_term_chart(profile, tables["terms"], term_lines, directory),
+            told=habits_by_term(tables["habits"]),
+            successor=successors.get(uri),
             predecessors=predecessors[uri],
-            misspellings=misspellings[uri][:_MISSPELLINGS],
+            misspellings=misspellings[uri],
             lookup=lookup,
             references=references_of(profile.entry, lookup, tables["resources"], listed),
             news=news_of(profile.entry, lookups, listed),
@@ -56,7 +69,7 @@ def render_vocabularies(
         writer,
         addresses.VOCABULARIES,
         "directory/vocabularies.html",
-        [*(profile for profile in directory.profiles.values() if profile.met), *directory.tail],
+        [*(profile for profile in directory.profiles.values() if profile.met), *directory.tail.values()],
         directory=directory,
         names=names,
     )
@@ -67,11 +80,25 @@ def _uri_of(name: str, directory: Directory) -> str:
     return entry.uri if entry else name
 
 
-def _chart(profile: Profile, directory: Directory) -> Markup | None:
-    if len(directory.timeline) < 2 or not profile.history:
+def _chart(profile: Profile, directory: Directory) -> Chart | None:
+    if len(directory.timeline.runs) < 2 or not profile.history:
         return None
-    have, use, tint = profile.shares, profile.shares_of("sites_using"), colour(profile.entry.uri)
-    lines = [Line("Have and use it", tint, have)]
-    if use != have:
-        lines = [Line("Have it", tint, have), Line("Use a term of it", GREY, use)]
-    return line_chart(lines, f"Share of measured sites with {profile.entry.name}", directory.breaks)
+    return trend_chart(
+        [profile.line], f"Share of sites with {shortened(profile.entry.name)}", directory.timeline
+    )
+
+
+def _term_lines(uri: str, terms: Sequence[Row], directory: Directory) -> dict[str, Line]:
+    tabled = (row.term for row in terms if row.tabled)
+    return {term: Line(term, colour(uri), *directory.term_lines.of(uri, term)) for term in tabled}
+
+
+def _term_chart(
+    profile: Profile, terms: Sequence[Row], lines: dict[str, Line], directory: Directory
+) -> Chart | None:
+    """Of the terms that rose or fell in the past year, the largest changes first."""
+    moved = sorted(
+        (row for row in terms if row.verdict and row.tabled), key=lambda row: -abs(row.verdict_change)
+    )
+    title = f"Share of sites with the terms of {shortened(profile.entry.name)} that moved most"
+    return trend_chart([lines[row.term] for row in moved], title, directory.timeline)

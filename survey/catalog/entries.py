@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from survey.analysis.markup.namespaces import OWN_ELEMENTS
+
 Text = Annotated[str, Meta(pattern=r"\S")]
 WebAddress = Annotated[str, Meta(pattern=r"^(?i:https?)://\S+$")]
 Status = Literal["current", "draft", "legacy", "superseded", "retired"]
@@ -17,7 +19,7 @@ MaterialKind = Literal[
 
 OTHER_TOPIC = "Other"
 # The formats whose elements have no namespace. A site has one when it has the root element.
-ROOT_ELEMENTS = {"https://www.rssboard.org/rss-specification": "rss", "http://opml.org/spec2.opml": "opml"}
+ROOT_ELEMENTS = {uri: root for root, uri in OWN_ELEMENTS.items()}
 
 
 class Material(Struct, frozen=True, forbid_unknown_fields=True):

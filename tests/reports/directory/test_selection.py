@@ -1,5 +1,5 @@
 from reports.database import opened
-from reports.directory.selection import LEADERS_WITH_PAGES, vocabularies_with_pages
+from reports.directory.selection import LEADING_VOCABULARIES, vocabularies_with_pages
 from survey.catalog import load_catalog
 from survey.trends.history import derive
 from tests.support.histories import ATOM
@@ -21,4 +21,4 @@ def test_the_long_tail_has_no_pages_and_no_page_is_lost_later(folder):
         )
     assert {"urn:once", ATOM} <= first < latest
     assert "urn:shared" in latest - first
-    assert len(latest - first) == LEADERS_WITH_PAGES
+    assert len(latest - first) == LEADING_VOCABULARIES

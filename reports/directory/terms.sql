@@ -1,0 +1,51 @@
+-- The terms on the vocabulary pages.
+
+-- terms: those in use, the most widespread first, then those that have vanished.
+WITH kinds AS (
+    SELECT v, term, mode(term_kind ORDER BY term_kind) AS kind
+    FROM (SELECT DISTINCT namespace, term, term_kind FROM terms WHERE run = getvariable('latest'))
+    JOIN directory.spelling USING (namespace) GROUP BY ALL
+), known AS MATERIALIZED (
+    SELECT vocabulary, term, sites, place, kind, lower(regexp_replace(term, '[-_.:]', '', 'g')) AS bare
+    FROM directory.terms JOIN directory.paged USING (vocabulary) JOIN kinds USING (v, term) WHERE length(term) <= 60
+), slips AS (
+    -- `Brand` and `brand` are a type and a property; `h1` and `h2`, or `body` and `tbody`, are different words.
+    SELECT rare.vocabulary, rare.term, arg_min(usual.term, (-usual.sites, usual.term)) AS meant
+    FROM known rare JOIN (FROM known WHERE sites >= 3 AND place <= 100) usual
+      ON (usual.vocabulary, usual.kind, usual.bare[1]) = (rare.vocabulary, rare.kind, rare.bare[1])
+    WHERE usual.sites >= 3 * rare.sites AND abs(length(usual.bare) - length(rare.bare)) <= 1
+      AND regexp_replace(usual.bare, '\D', '', 'g') = regexp_replace(rare.bare, '\D', '', 'g')
+      AND damerau_levenshtein(usual.bare, rare.bare) <= (length(usual.bare) >= 5)::INTEGER
+    GROUP BY ALL
+), month AS (
+    SELECT vocabulary, term, adopted + newly_seen AS gains, dropped + not_seen AS losses
+    FROM term_changes WHERE run = getvariable('latest')
+)
+FROM directory.terms LEFT JOIN slips USING (vocabulary, term) LEFT JOIN month USING (vocabulary, term)
+ORDER BY vanished, sites DESC, documents DESC, place;
+
+-- habits: where a term sits, its attributes, and the commonest values of those and of its text.
+WITH used AS (
+    FROM term_usage SEMI JOIN (FROM directory.terms WHERE tabled) USING (vocabulary, term) WHERE run = getvariable('latest')
+), placed AS (
+    SELECT *, count(*) OVER kind AS total, row_number() OVER (kind ORDER BY sites DESC, occurrences DESC, name, value) AS place,
+           sum(occurrences) FILTER (aspect = 'parent') OVER (PARTITION BY vocabulary, term) AS elements
+    FROM used WINDOW kind AS (PARTITION BY vocabulary, term, aspect, if(aspect = 'value', name, NULL))
+)
+SELECT vocabulary, term, aspect, name, value, sites, occurrences, elements, total
+FROM placed WHERE place <= if(aspect = 'attribute', 8, 4) ORDER BY place;
+
+-- platforms: those on which most sites have it. The first eight come with their sites for each term in the table.
+WITH counted AS MATERIALIZED (
+    SELECT *, term IS NOT DISTINCT FROM root AS whole
+    FROM platform_adoption JOIN directory.paged USING (vocabulary) WHERE run = getvariable('latest')
+), placed AS MATERIALIZED (
+    SELECT vocabulary, platform, platform_sites, sites, count(*) OVER (PARTITION BY vocabulary) AS total,
+           row_number() OVER (PARTITION BY vocabulary ORDER BY sites DESC, platform) AS place
+    FROM counted WHERE whole QUALIFY place <= 40
+), cells AS (
+    SELECT vocabulary, platform, map_from_entries(list((term, sites))) AS terms
+    FROM counted SEMI JOIN (FROM placed WHERE place <= 8) USING (vocabulary, platform)
+    SEMI JOIN (FROM directory.terms WHERE tabled) USING (vocabulary, term) GROUP BY ALL
+)
+SELECT placed.*, coalesce(terms, map {}) AS terms FROM placed LEFT JOIN cells USING (vocabulary, platform) ORDER BY place;
