@@ -1,7 +1,7 @@
 """Endless sites of real pages on loopback: gzipped, 50 ms away, on connections that close.
 
-Every NAME.localhost is a site, and every path of it a page, chosen by a hash; `/podcast.xml` is a feed of 1 to
-5 MB. The server keeps the log.
+Every NAME.localhost is a site, and every path of it a page, chosen by a hash; `/podcast.xml` is a feed
+of 1 to 5 MB. The server keeps the log.
 """
 
 import asyncio

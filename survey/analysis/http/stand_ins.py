@@ -29,7 +29,7 @@ _KINDS = [
 
 _QUOTED = re.compile(rb"<(?:article|pre|code)[\s>]")
 _HEADING = re.compile(rb"<(title|h1)\b[^<>]*+>([^<]{1,200})")
-_MARKUP = re.compile(rb"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*+>|\s++", re.DOTALL)
+_MARKUP = re.compile(rb"<(?:(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+|[^<>]*+>)")
 # Request ids, nonces, dates and times.
 _VOLATILE = re.compile(rb"\b(?:[0-9a-f]{6,}+(?:-[0-9a-f]{4,}+)*+|(?=[a-z_]*+\d)\w{16,}+)\b|\d\d:\d\d:\d\d")
 
@@ -50,7 +50,7 @@ def resemblance(url: str, lowered: bytes) -> tuple[str | None, str | None]:
     """A page's `stand_in` and `likeness`."""
     if not _has_links_within(3 * _FEW_LINKS, lowered):
         return None, None
-    text = len(_MARKUP.sub(b"", lowered))
+    text = len(_MARKUP.sub(b"", lowered).translate(None, b" \t\r\n"))
     if text > _LITTLE_TEXT:
         return None, None
     bare = _has_links_within(_FEW_LINKS, lowered)
