@@ -66,9 +66,9 @@ class SiteCrawl:
             link.target for link in linked if self._job.scope.holds(link.target, "page")
         )
         arrivals = [document.url for document in settled if document.analysis.digest]
-        for url in (*arrivals, *self._job.twins):
-            if robots := self._visitor.source.robots(url):
-                self._robots[origin_of(url)] = robots
+        for arrival in (*arrivals, *self._job.twins):
+            if robots := self._visitor.source.robots(arrival):
+                self._robots[origin_of(arrival)] = robots
         for origin, robots in self._robots.items():
             source = f"{origin}/robots.txt"
             sitemaps = [

@@ -4,8 +4,10 @@ import asyncio
 import socket
 import ssl
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import chain
 
 from survey.crawl.live import tls
 from survey.crawl.live.outages import Outages
@@ -42,14 +44,14 @@ class Route:
         return self.origin.startswith("https:")
 
     def request(self, url: str, options: RequestOptions) -> bytes:
-        """A connection is never kept: at one request in 30 s, servers close it first."""
         forwarder = self.proxy if self.proxy and not (self.secure or self.proxy.is_socks) else None
         accept = f"{options.accept}, */*;q=0.5" if options.accept else _ACCEPT
         cookie = f"Cookie: {options.cookie}\r\n" if options.cookie else ""
         return (
             f"GET {url if forwarder else path_and_query(url)} HTTP/1.1\r\nHost: {authority_of(url)}\r\n"
-            f"User-Agent: {self.connections.agent}\r\nAccept: {accept}\r\nAccept-Encoding: gzip\r\n"
-            f"{cookie}{forwarder.authorization if forwarder else ''}Connection: close\r\n\r\n"
+            f"User-Agent: {self.connections.agent}\r\nAccept: {accept}\r\n"
+            f"Accept-Encoding: {options.encodings}\r\n{cookie}{forwarder.authorization if forwarder else ''}"
+            f"Connection: {'keep-alive' if options.keep_alive else 'close'}\r\n\r\n"
         ).encode("latin-1")
 
     async def connect(self) -> asyncio.Transport:
@@ -123,6 +125,7 @@ class Connections:
         )
         self.resolver = resolver or Resolver()
         self.outages = Outages(self._connects, self.resolver.delay)
+        self.idle: defaultdict[str, list[asyncio.Transport]] = defaultdict(list)  # kept alive, by origin
         self._network = network
         self._proxies = Proxies()
         self._routes: dict[str, dict[str, Route]] = {}  # by host and origin
@@ -148,6 +151,8 @@ class Connections:
             self.resolver.known.pop(host, None)
 
     async def close(self) -> None:
+        for transport in chain.from_iterable(self.idle.values()):
+            transport.abort()
         self.outages.close()
         self.resolver.close()
 

@@ -79,10 +79,13 @@ class Fetcher:
             exchange = _Exchange(url, body, limit)
             try:
                 async with self._clock.timeout(self._timeout):
-                    transport = await self._open(route, exchange)
+                    transport = _reused(route, exchange) or await self._open(route, exchange)
                     transport.write(route.request(url, options))
                     exchange.sent = True
                     cut = await exchange.response.ended
+                    if options.keep_alive and not cut and exchange.response.leaves_connection_open:
+                        route.connections.idle[route.origin].append(transport)
+                        exchange.transport = None
             except Exception as error:  # whatever a server provokes in a library costs one document only
                 if isinstance(error, OSError) and error.errno in _OUR_OWN_TROUBLE:
                     raise OSError(error.errno, os.strerror(error.errno)) from error
@@ -159,6 +162,16 @@ class Fetcher:
             return Unreachable(f"cannot connect to {'the proxy' if route.proxy else 'the host'}: {reason}")
         cause = ascii(str(error)[:200])[1:-1] or type(error).__name__
         return NoResponse("failed", cause, connected=exchange.sent, lasting=False)
+
+
+def _reused(route: Route, exchange: _Exchange) -> asyncio.Transport | None:
+    idle = route.connections.idle.get(route.origin)
+    while idle:
+        if not (transport := idle.pop()).is_closing():
+            transport.set_protocol(exchange.response)
+            exchange.transport = transport
+            return transport
+    return None
 
 
 async def _certificate_of(route: Route) -> bytes:

@@ -53,6 +53,11 @@ class Response(asyncio.Protocol):
             self._begin(closed=True)
         self._end(None if (self._ends_at_close and not error) or self._past_last_chunk() else "disconnect")
 
+    @property
+    def leaves_connection_open(self) -> bool:
+        """After a whole response: whether another request may follow it."""
+        return not (self._ends_at_close or (self.head and "close" in _listed(self.head, "connection")))
+
     def abandon(self) -> None:
         """Read no further, and break the cycles that would keep the body until a collection."""
         self.ended.cancel()
@@ -101,9 +106,10 @@ class Response(asyncio.Protocol):
             framing = b"content-length: %d\r\n" % int(length)
         head.headers.extend(("content-encoding", name) for name in codings if name not in ("", "chunked"))
         self._start, self._ends_at_close = b"", not framing
-        self._parser = HttpResponseParser(self)  # type: ignore[arg-type]
+        self._parser = HttpResponseParser(self)
         self._parser.set_dangerous_leniencies(
             lenient_optional_cr_before_lf=True,
+            lenient_optional_lf_after_cr=True,
             lenient_optional_crlf_after_chunk=True,
             lenient_spaces_after_chunk_size=True,
         )

@@ -19,7 +19,7 @@ def budget_of(settings: Settings, settled: int, delay: float, sharing: int) -> i
 
 def requests_allowed(settings: Settings, delay: float) -> int:
     """How many requests a host with this delay is sent. A count, so that an unchanged web is cut alike."""
-    return int(_waiting_allowed(settings) / delay + 1e-6) if delay else sys.maxsize
+    return int(min(_waiting_allowed(settings) / delay + 1e-6, sys.maxsize)) if delay else sys.maxsize
 
 
 def time_allowed(settings: Settings) -> float:

@@ -13,11 +13,13 @@ NOT_ARCHIVED = Analysis("not_archived", "the archive has no good capture of it i
 
 
 class RequestOptions(NamedTuple):
-    """How to ask a live server. An archive has no use for them."""
+    """How to ask a server."""
 
     accept: str | None = None  # the media type to ask for first
     cookie: str | None = None
     retry: bool = True
+    encodings: str = "gzip"
+    keep_alive: bool = False  # a crawl has no use for it: at one request in 30 s, servers close first
 
 
 PLAIN = RequestOptions()

@@ -5,12 +5,19 @@ import gzip
 from contextlib import suppress
 
 import pytest
+import uvloop
 from hypothesis import given
 from hypothesis import strategies as st
 
+from survey.crawl.live.connections import Connections
+from survey.crawl.live.fetch import Fetcher
 from survey.crawl.live.response import NotHttp, Response
+from survey.crawl.policy.clock import PatientClock
+from survey.crawl.policy.network import Network
+from survey.crawl.visits.source import RequestOptions
+from survey.settings import Settings
 from tests.support.crawling import survey
-from tests.support.web import head, page
+from tests.support.web import LOOPBACK, head, page
 
 BODY = b'<a xmlns="urn:a"/>'
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -93,3 +100,25 @@ def test_a_crawl_reads_them_all_and_judges_compression_by_content(web, folder):
     assert run.outcomes(site) == dict.fromkeys(site, "analysed")
     assert len(run.namespaces(site)) == len(answers)
     assert len(site.asked) == len(set(site.asked))
+
+
+def test_a_connection_is_kept_on_request_until_the_server_closes_it(web):
+    connections = []
+
+    async def answer_twice(reader, writer):
+        connections.append(writer)
+        for _ in range(2):
+            await reader.readuntil(b"\r\n\r\n")
+            writer.write(OK + SIZED)
+        writer.close()
+
+    async def ask(url):
+        ways, fetcher = Connections(Network(False, LOOPBACK), None), Fetcher(Settings(), PatientClock(), None)
+        route, _ = await ways.route(url)
+        for _ in range(4):
+            assert (await fetcher.get(route, url, 100, RequestOptions(keep_alive=True))).body == BODY
+            await asyncio.sleep(0.2)
+        await ways.close()
+
+    uvloop.run(ask(f"http://127.0.0.1:{web.listen(answer=answer_twice)}/"))
+    assert len(connections) == 2

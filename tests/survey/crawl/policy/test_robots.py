@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from survey.crawl.live.robots_file import robots_file_of
-from survey.crawl.policy.robots import parse_robots
+from survey.crawl.policy.robots import abridged, parse_robots
 from survey.records import Capture
 from survey.urls import normalise
 from tests.support.runs import WHEN
@@ -15,7 +15,7 @@ from tests.support.runs import WHEN
 
 def served(body, token="nssurvey"):
     with patch("survey.crawl.policy.robots.TOKEN", token):
-        return parse_robots(robots_file_of(Capture("http://a/robots.txt", WHEN, 200, (), body)).text, token)
+        return parse_robots(robots_file_of(Capture("http://a/robots.txt", WHEN, 200, (), body)).text)
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,16 @@ def test_googles_specification_cases(corpus):
     assert [(case["file"], case["expected_outcome"]) for case in wrong] == [
         ("non-ascii-paths.textproto", "DISALLOWED")
     ] * 3
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["User-agent", "Allow", "Disallow", "Crawl-delay", "Sitemap"]),
+            st.text("/a*$%2F# \t1.-", max_size=6) | st.just("nssurvey"),
+        )
+    )
+)
+def test_an_abridged_file_says_the_same(lines):
+    text = "\n".join(map(":".join, lines))
+    assert parse_robots(abridged(text)) == parse_robots(text)
