@@ -41,12 +41,6 @@ def watch_list(catalog: Catalog, entries: Sequence[str]) -> list[Watched]:
     return list(dict.fromkeys(_meant(text, catalog) for text in texts))
 
 
-def watched(catalog: Catalog, entries: Sequence[str]) -> dict[str, str]:
-    """The name of each vocabulary by its URI."""
-    uris = [uri for item in watch_list(catalog, entries) for uri in item.vocabularies]
-    return {uri: _entry(uri, catalog).name for uri in uris}
-
-
 def _meant(text: str, catalog: Catalog) -> Watched:
     entry = catalog.named(text)
     word = text.casefold()

@@ -23,7 +23,7 @@ FROM placed LEFT JOIN shipped USING (platform, vocabulary) ORDER BY place;
 
 -- switches: what its sites gained and lost from run to run in the past year, the largest moves first.
 WITH moved AS (
-    SELECT platform, run, vocabulary, NULL AS term, gain, site FROM directory.moved
+    SELECT platform, run, vocabulary, NULL::VARCHAR AS term, gain, site FROM directory.moved
     UNION ALL
     SELECT platform, run, vocabulary, term, movement IN ('adopted', 'newly_seen'), site
     FROM term_movements SEMI JOIN directory.year USING (run) ANTI JOIN directory.moved USING (run, vocabulary, site)

@@ -81,7 +81,7 @@ WITH RECURSIVE redirects AS MATERIALIZED (
     WHERE is_analysed(outcome) AND (NOT well_formed OR rdf_error IS NOT NULL) AND stand_in IS NULL
       AND (kind = 'sitemap' OR NOT directory.guessed(found_by, found_on))
 ), found AS (
-    SELECT site, url, if(kind IN ('html', 'xhtml'), 'page', 'xml') AS fault, xml_error AS error, xml_error_kind AS cause, NULL AS page
+    SELECT site, url, if(kind IN ('html', 'xhtml'), 'page', 'xml') AS fault, xml_error AS error, xml_error_kind AS cause, NULL::VARCHAR AS page
     FROM parsed WHERE ill_formed
     UNION ALL
     SELECT site, url, 'rdf', rdf_error, NULL, NULL FROM parsed

@@ -160,8 +160,11 @@ function* mendedResults(query, found) {
   if (query.text.includes("/")) return;
   const text = mendedWords(query.text, entryWords());
   if (text !== query.text) yield* lessened(entryResults(parsed(text)), KEPT.mendedWord, text);
-  const host = found.length ? query.text : mendedWords(query.text, siteWords());
-  if (host !== query.text) yield* lessened(siteResults(parsed(host)), KEPT.mendedWord, host);
+  if (found.length) return;
+  for (const typed of new Set([query.text, query.joined])) {
+    const mended = mendedWords(typed, siteWords());
+    if (mended !== typed) yield* lessened(siteResults(parsed(mended)), KEPT.mendedWord, mended);
+  }
 }
 
 function search(typed) {

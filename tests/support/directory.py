@@ -4,10 +4,12 @@ from lxml import html
 from msgspec.structs import replace
 
 from survey.records import Analysis, Link, Observation, Resource, Statement, Term
+from tests.support.analyses import analysed
 from tests.support.histories import ATOM, DC, PODCAST
 from tests.support.runs import having, seal_analyses
 
 ITUNES = "http://www.itunes.com/dtds/podcast-1.0.dtd"
+DCTERMS = "http://purl.org/dc/terms/"
 FEEDBURNER = "http://rssnamespace.org/feedburner/ext/1.0"
 MISSPELT = "http://www.w3.org/2005/atom"
 RADIO = "http://radio.example/ns#"
@@ -88,6 +90,43 @@ def seal_survey(folder):
     for run, analyses in runs.items():
         seal_analyses(folder, run, analyses)
     (folder.root / "catalog.toml").write_text(OWN_CATALOG)
+
+
+def podcast(number, month):
+    """Forty feeds, half of them on Castos. Its feeds drop `funding` and add `transcript` in the third month."""
+    on_castos, tags = number < 20, "<podcast:locked>yes</podcast:locked>"
+    if on_castos and month < 2:
+        tags += "<podcast:funding/>"
+    elif on_castos:
+        tags += f'<podcast:transcript type="{"text/vtt" if number < 16 else "text/html"}" url="http://t.example/"/>'
+    if number == 39:
+        tags += "<podcast:transcirpt/><podcast:Locked/><podcast:blocked/>"
+    if number == 38:
+        tags += "".join(f"<podcast:zone{place}/>" for place in range(70))
+    # Four more feeds take up a part of Dublin Core each month: too few to tell, but for the long view.
+    prefix = "dc" if number % 2 else "dcterms"
+    if 20 <= number < 24 + 4 * month:
+        tags += f"<{prefix}:creator>A</{prefix}:creator>"
+    else:
+        prefix = None
+    declared = f'xmlns:{prefix}="{DC if prefix == "dc" else DCTERMS}"' if prefix else ""
+    generator = "Castos 3.1" if on_castos else "WordPress 6.4"
+    return analysed(
+        f'<rss version="2.0" xmlns:podcast="{PODCAST}" {declared}><channel><title>Show {number}</title>'
+        f"<generator>{generator}</generator><item>{tags}</item></channel></rss>"
+    )
+
+
+def seal_podcasts(folder):
+    titled = {
+        "http://www.washingtonpost.com/": "Breaking news",
+        "http://hh.example/": "Die Häfen der Stadt",
+        "http://xn--bcher-kva.test/": "Lesen",
+    }
+    for month, run in enumerate(("2024-01", "2026-12", "2027-01")):
+        analyses = {f"http://cast{number}.com/feed": podcast(number, month) for number in range(40)}
+        analyses |= {url: analysed(f"<title>{title}</title>", "text/html") for url, title in titled.items()}
+        seal_analyses(folder, run, analyses)
 
 
 class Page:

@@ -1,6 +1,8 @@
 import pytest
+from playwright.sync_api import expect
 
 from reports.pages import addresses
+from reports.pages.wording import shortened
 from tests.support.browser import PHONE, browser_page, scrolls_sideways
 from tests.support.directory import DC, HOSTILE, MISSPELT, PODCAST, RADIO
 
@@ -27,7 +29,18 @@ FIRST_RESULTS = {
     "heart rate": "Garmin track point extension",
     "lab.example": "lab.example",
     "https://show7.com/episode/1": "show7.com",
-    "onerror": HOSTILE,
+    "onerror": shortened(HOSTILE, 200),
+    "podcats": "Podcasting 2.0",
+    "dubiln core": "Dublin Core",
+    "dublincore": "Dublin Core",
+    "open-graph": "Open Graph",
+    "site maps": "Sitemaps",
+    "http://purl.org/dc/element/1.1/": "Dublin Core",
+    "itnues:duration": "iTunes podcast tags",
+    "alternate enclosure": "Podcasting 2.0",
+    "lab.exmaple": "lab.example",
+    "iiif": "IIIF",
+    "geography": "Geography",
 }
 
 
@@ -41,6 +54,52 @@ def test_search_puts_the_right_result_first_as_you_type(site, page):
     assert firsts == FIRST_RESULTS
     page.get_by_role("searchbox").fill("zzzz")
     assert page.get_by_role("status").text_content() == "Nothing matches."
+
+
+def results(page, query):
+    page.get_by_role("searchbox").fill(query)
+    return page.locator("#results li").all_text_contents()
+
+
+def test_search_knows_subjects_and_says_how_each_result_stands(site, page):
+    page.goto((site / addresses.SEARCH).as_uri())
+    libraries = results(page, "library metadata")
+    assert len(libraries) > 38 and any(
+        found.startswith("Libraries and archives topic") for found in libraries
+    )
+    assert any(found.startswith("KML ") for found in results(page, "maps"))
+    feeds = results(page, "feed")
+    in_use = ["on no measured site" not in found for found in feeds if " topic " not in found]
+    assert in_use == sorted(in_use, reverse=True) and in_use[0] and not in_use[-1]
+    page.get_by_role("button", name="Show more").click()
+    assert page.locator("#results li").count() > len(feeds)
+    assert "▲ rising" in results(page, "podcast")[0] and "▼ fading" in results(page, "feedburner")[0]
+    assert "retired" in results(page, "addthis")[0]
+
+
+def test_search_finds_sites_by_title_or_accented_name_and_platforms(podcasts, page):
+    page.goto((podcasts / addresses.SEARCH).as_uri())
+    expected = {
+        "washington post": "www.washingtonpost.com",
+        "washingtn post": "www.washingtonpost.com",
+        "breaking news": "www.washingtonpost.com",
+        "bücher.test": "xn--bcher-kva.test",
+        "https://BÜCHER.test/a": "xn--bcher-kva.test",
+        "hafen": "hh.example",
+        "haefen": "hh.example",
+        "castos": "Castos",
+        "rss": "RSS",
+    }
+    assert {query: [*results(page, query), "-"][0].split()[0] for query in expected} == expected
+
+
+@pytest.mark.parametrize(("query", "term"), [("podcast:funding", "funding"), ("zone9", "zone9")])
+def test_a_found_term_is_in_view_on_arrival(podcasts, page, query, term):
+    page.goto((podcasts / addresses.SEARCH).as_uri())
+    page.get_by_role("searchbox").fill(query)
+    page.keyboard.press("Enter")
+    expect(page.locator(":target code").first).to_have_text(term)
+    expect(page.locator(":target")).to_be_in_viewport()
 
 
 def test_a_search_can_start_on_another_page_and_survives_going_back(site, page):
@@ -72,6 +131,8 @@ def test_pages_fit_a_phone_and_hostile_names_stay_text(site, page):
         *map(addresses.vocabulary, (DC, PODCAST, HOSTILE)),
         addresses.site("lab.example"),
         addresses.topic("Podcasts"),
+        addresses.family("Dublin Core"),
+        addresses.PLATFORMS,
         addresses.TOPICS,
         addresses.VOCABULARIES,
         addresses.SITES,

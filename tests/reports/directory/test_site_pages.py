@@ -1,7 +1,11 @@
 import pytest
 
 from reports.pages import addresses
+from reports.publish import publish
+from survey.records import Analysis, Document
+from tests.support.analyses import XHTML, analysed
 from tests.support.directory import Page
+from tests.support.runs import WHEN, seal_documents
 
 
 @pytest.fixture
@@ -13,10 +17,7 @@ def test_a_site_lists_its_rdf_its_parse_failures_and_its_broken_references(page_
     page = page_of("lab.example")
     assert "15 URLs: 11 analysed, 3 missing and 1 redirected" in page.text("processed")
     assert page.rows("rdf") == ["http://lab.example/about.rdf 3"]
-    assert page.items("faults") == [
-        "http://lab.example/bad.rdf RDF an invalid IRI",
-        "http://lab.example/bad.xml XML line 3: bare &",
-    ]
+    assert page.texts("//*[@class='error']") == ["an invalid IRI", "line 3: bare &"]
     assert page.items("broken") == [
         "http://lab.example/gone HTTP 404 on http://lab.example/",
         "http://lab.example/moved HTTP 404, after a redirect on http://lab.example/",
@@ -48,3 +49,59 @@ def test_the_index_counts_what_the_pages_may_not_name(site):
     rows = Page(site / addresses.SITES).texts("//tbody/tr")
     assert "lab.example measured 11 5 2 6 3 4" in rows
     assert rows[-1].startswith("old.example until 2026-11")
+
+
+def test_a_site_lists_all_that_its_owner_should_fix_and_nothing_else(folder):
+    home = "http://a.example/"
+    valid = f'<!DOCTYPE html><html xmlns="{XHTML}"><meta charset="utf-8">'
+    bad_data = '<script type="application/ld+json">{"@id": </script>'
+    links = "".join(f'<a href="{path}">.</a>' for path in ("loop", "circle", "lost", "gone", "big"))
+    feeds = "".join(
+        f'<link rel="alternate" type="application/rss+xml" href="{path}">'
+        for path in ("feed", "old", "empty")
+    )
+    analyses = {
+        "": analysed(valid + bad_data + feeds + links, "text/html", url=home),
+        "valid": analysed(valid, "text/html"),
+        "strict": analysed(f"{valid}<p>{bad_data}", "application/xhtml+xml"),
+        "feed": analysed("<rss><channel><title>Fish & chips</title></channel></rss>", "text/html"),
+        "old": Analysis("redirected", redirects_to=f"{home}valid"),
+        "empty": analysed(""),
+        "loop": Analysis("failed", "a redirect loop", redirects_to=f"{home}loop"),
+        "circle": Analysis("redirected", redirects_to=f"{home}round"),
+        "round": Analysis("redirected", redirects_to=f"{home}circle"),
+        "lost": Analysis("not_archived"),
+        "gone": Analysis("missing", "HTTP 410"),
+        "big": Analysis("over_limit", "it has too many elements"),
+    }
+    documents = [
+        Document("a.example", home + path, position, "page", analysis, fetched_at=WHEN)
+        for position, (path, analysis) in enumerate(analyses.items())
+    ]
+    missing = Analysis("missing", "HTTP 404")
+    documents += [
+        Document("a.example", f"{home}sitemap.xml", 20, "sitemap", missing),
+        Document("a.example", f"{home}map.xml", 21, "sitemap", missing, found_on=f"{home}robots.txt"),
+    ]
+    seal_documents(folder, "2027-01", documents)
+    publish(folder)
+    page = Page(folder.site / addresses.site("a.example"))
+    faults = page.items("faults")
+    kinds = page.texts("//*[@id='faults']/following::ul[1]//*[@class='tag']")
+    assert [
+        (fault.split()[0].removeprefix(home), kind) for fault, kind in zip(faults, kinds, strict=True)
+    ] == [
+        ("", "Unreadable data"),
+        ("circle", "Redirect loop"),
+        ("empty", "Not a feed"),
+        ("feed", "Ill-formed XML"),
+        ("loop", "Redirect loop"),
+        ("old", "Not a feed"),
+        ("strict", "Ill-formed XHTML"),
+        ("strict", "Unreadable data"),
+    ]
+    assert "Write & as &amp;" in faults[3]
+    assert f"announced as a feed on {home} , but is a web page" in faults[5]
+    assert [item.split()[0] for item in page.items("broken")] == [f"{home}gone", f"{home}map.xml"]
+    assert page.items("unread") == [f"{home}big it has too many elements"]
+    assert "13 URLs" in page.text("processed")

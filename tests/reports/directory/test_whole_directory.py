@@ -1,11 +1,17 @@
+from collections import defaultdict
+from os.path import normpath
 from pathlib import Path
 from urllib.parse import urldefrag
 
+import pytest
 from lxml import etree
 
+from reports.directory.selection import LEADING_PLATFORMS, LEADING_VOCABULARIES
 from reports.pages import addresses
 from reports.publish import publish
-from survey.records import Analysis
+from survey.catalog.files import shipped_catalog
+from survey.records import Analysis, Term
+from tests.support.directory import DC, Page
 from tests.support.runs import having, seal_analyses
 
 
@@ -15,31 +21,39 @@ def test_no_noindex_document_is_named_anywhere(site):
         assert "secret/" not in text and "http://shy.example/" not in text, path
 
 
-def test_every_page_is_well_formed_and_links_only_to_files_that_exist(site):
-    targets = set()
-    for folder in ("vocabularies", "sites", "topics"):
+@pytest.mark.parametrize("survey", ["site", "podcasts"])
+def test_every_page_is_well_formed_and_links_only_to_places_that_exist(request, survey):
+    site, targets = request.getfixturevalue(survey), defaultdict(set)
+    for folder in ("vocabularies", "sites", "topics", "families", "platforms"):
         for path in (site / folder).iterdir():
-            hrefs = etree.parse(path).xpath("//@href | //@src")
-            targets.update(
-                (folder, href) for href in hrefs if not href.startswith(("http://", "https://", "#"))
-            )
+            for href in etree.parse(path).xpath("//@href | //@src"):
+                if not href.startswith(("http://", "https://")):
+                    file, anchor = urldefrag(href)
+                    targets[normpath(path.parent / file) if file else path].add(anchor)
     assert len(targets) > 300
-    assert [href for folder, href in targets if not Path(site, folder, urldefrag(href).url).is_file()] == []
+    for file, anchors in targets.items():
+        assert Path(file).is_file()
+        if anchors := anchors - {""}:
+            assert anchors <= set(etree.parse(file).xpath("//@id")), file
 
 
-def test_junk_namespaces_are_listed_and_searchable_without_a_page_each(folder):
-    junk = [f"urn:junk:{number}" for number in range(50_000)]
-    analyses = {
-        f"http://junk.example/{start}": having(*junk[start : start + 500])
-        for start in range(0, len(junk), 500)
-    }
-    seal_analyses(folder, "2027-01", analyses)
+def test_the_directory_stays_bounded_whatever_a_site_serves(folder):
+    for run in ("2026-12", "2027-01"):
+        analyses = {"http://other.example/": having(f"urn:z:{run}")}
+        for page in range(200):
+            junk = [f"urn:junk:{run}:{page}:{number}:{'x' * 300}" for number in range(8)]
+            terms = tuple(Term(DC, "xml", f"t{run}-{page}-{number}", "element", 1) for number in range(8))
+            analyses[f"http://junk.example/{page}"] = having(DC, *junk, terms=terms, platform=f"{run} {page}")
+        seal_analyses(folder, run, analyses)
     publish(folder)
-    assert len(list((folder.site / "vocabularies").iterdir())) < 1000
-    lists = (folder.site / "vocabularies").glob("index*.html")
-    listed = {text for path in lists for text in etree.parse(path).getroot().itertext()}
-    assert listed >= set(junk)
-    assert '"urn:junk:9999"' in (folder.site / "search/index.js").read_text()
+    pages = len(list((folder.site / "vocabularies").iterdir())) - len(shipped_catalog().vocabularies)
+    assert pages <= 2 * LEADING_VOCABULARIES + 1
+    assert len(list((folder.site / "platforms").iterdir())) <= 2 * LEADING_PLATFORMS + 1
+    listed = Page(folder.site / addresses.VOCABULARIES)
+    assert len(listed.rows("tail")) == 501 and "Only 501 are listed" in " ".join(listed.texts("//p"))
+    assert "1,250 of the 3,200 terms" in (folder.site / addresses.vocabulary(DC)).read_text()
+    index = (folder.site / "search/index.js").read_text()
+    assert '"urn:z:2027-01"' in index and len(index) < 1_000_000
 
 
 def test_a_survey_that_measured_nothing_still_has_a_directory(folder):

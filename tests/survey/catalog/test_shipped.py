@@ -2,9 +2,11 @@ from collections import Counter
 
 import pytest
 
+from survey.analysis.html.conventions import CONVENTIONAL
+from survey.analysis.html.microformats import FORMATS
 from survey.analysis.http.files import capture_of
 from survey.analysis.response import read
-from survey.catalog.entries import folded
+from survey.catalog.entries import ROOT_ELEMENTS, folded
 from survey.catalog.files import shipped_catalog
 
 CATALOG = shipped_catalog()
@@ -76,3 +78,8 @@ def test_it_names_nearly_all_that_real_documents_have(corpus):
 def test_a_family_has_several_members_and_its_name_means_no_outsider():
     for family, members in CATALOG.families.items():
         assert len(members) > 1 and CATALOG.named(family) in (None, *members), family
+
+
+def test_every_name_that_the_analysis_itself_gives_is_catalogued():
+    names = {*CONVENTIONAL.values(), *(it.namespace for it in FORMATS.values()), *ROOT_ELEMENTS}
+    assert len(names) > 40 and [name for name in names if not CATALOG.find(name)] == []
