@@ -98,5 +98,5 @@ class _Watch:
         if memory > self._memory:
             return f"it took over {self._memory:,} MB of memory"
         if seconds - self._used_before > self._seconds:
-            return f"it took over {self._seconds} seconds of CPU time"
+            return f"it took over {self._seconds} s of CPU time"
         return None

@@ -18,12 +18,12 @@ _LOCAL = {"apfs", "bcachefs", "btrfs", "exfat", "ext2", "ext3", "ext4", "f2fs", 
 _LOCAL |= {"ufs", "vfat", "xfs", "zfs"}
 
 
-def build_database(path: Path, fill: Fill, *, durable: bool = False) -> None:
+def build_database(path: Path, fill: Fill, *, scratch: Path | None = None, durable: bool = False) -> None:
     """The caller is the only writer of `path`. `fill` is called again if the temporary folder fails it."""
     with replacing(path, durable=durable) as draft:
         if is_local(path.parent) or not _built_elsewhere(draft, fill):
-            with _emptied(path.with_name(f".scratch-{path.stem}")) as scratch:
-                fill(draft, scratch)
+            with _emptied(scratch or path.with_name(f".scratch-{path.stem}")) as emptied:
+                fill(draft, emptied)
 
 
 def is_local(folder: Path) -> bool:
@@ -54,7 +54,7 @@ def _built_elsewhere(draft: Path, fill: Fill) -> bool:
 @contextmanager
 def _emptied(folder: Path) -> Iterator[Path]:
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    folder.mkdir(parents=True)
     try:
         yield folder
     finally:

@@ -47,6 +47,9 @@ class DataFolder:
     def work(self, run: str) -> Path:
         return self.root / "work" / run
 
+    def scratch(self, run: str) -> Path:
+        return self.work(run) / "sealing"
+
     def sealed_runs(self) -> list[str]:
         """Oldest first: run names sort as their dates do."""
         runs = sorted(path.stem for path in self.root.glob("snapshots/[!.]*.duckdb"))

@@ -33,6 +33,9 @@ class Staging(DataFolder):
     def archive(self, run: str) -> Path:
         return self.path / "archive" if run == self.run else super().archive(run)
 
+    def scratch(self, run: str) -> Path:
+        return self.path / "sealing"
+
     def commit(self) -> Path | None:
         """Move the sealed run in, and say where its forerunner went. Safe to repeat after a kill.
 

@@ -55,7 +55,7 @@ def seal(
         draft.chmod(draft.stat().st_mode & 0o444)
 
     try:
-        build_database(folder.snapshot(run.run), write, durable=True)
+        build_database(folder.snapshot(run.run), write, scratch=folder.scratch(run.run), durable=True)
     except duckdb.Error as error:
         raise SurveyError(f"Sealing failed: {error}\nNothing is lost: run the same command again.") from error
     return folder.snapshot(run.run)
