@@ -107,6 +107,23 @@ class DataFolder:
 
 
 @contextmanager
+def holding(path: Path) -> Iterator[None]:
+    """Wait for this file's lock, and keep it until this ends or the process dies."""
+    with path.open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with path.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+@contextmanager
 def replacing(path: Path, *, durable: bool = False) -> Iterator[Path]:
     """Give a name beside `path` to write to, and rename it into place if all goes well.
 

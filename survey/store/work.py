@@ -1,9 +1,8 @@
 """`work/RUN/`: an unfinished run, with all that is needed to go on with it."""
 
-import fcntl
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +13,7 @@ import msgspec
 from survey.errors import SurveyError
 from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import Settings
-from survey.store.folder import DataFolder, replacing
+from survey.store.folder import DataFolder, holding, is_held, replacing
 
 T = TypeVar("T")
 
@@ -71,24 +70,16 @@ class Work:
         self._file("run").unlink(missing_ok=True)
         shutil.rmtree(self.path, ignore_errors=True)
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self) -> AbstractContextManager[None]:
         """Let `is_running` say yes, until this ends or the process dies.
 
         The folder's own lock will not do: a run that started while someone was testing it would be refused.
         This one is waited for.
         """
-        with (self.path / ".running").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+        return holding(self.path / ".running")
 
     def is_running(self) -> bool:
-        try:
-            with (self.path / ".running").open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return is_held(self.path / ".running")
 
     def has(self, name: str) -> bool:
         return self._file(name).exists()
