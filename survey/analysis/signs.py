@@ -15,7 +15,7 @@ _LENGTH = 300  # of an address; one that holds its own data can be very long
 
 def in_page(page: Page, url: str) -> str | None:
     """By what it loads. Pictures are often borrowed from other sites, so only its own count."""
-    loaded = [*(given.get("href") for given in page.links), *(node.attrs.get("src") for node in page.scripts)]
+    loaded = [given.get("href") or given.get("src") for _, given in (*page.links, *page.scripts)]
     own = ("/", origin_of(url) + "/")
     pictures = (node.attrs.get("src") or "" for node in page.tags("img")[:_PICTURES])
     loaded += (src for src in pictures if src.startswith(own) and not src.startswith("//"))

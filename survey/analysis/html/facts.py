@@ -11,26 +11,22 @@ from survey.analysis.markup.source import Source
 from survey.analysis.platforms import platform_of
 from survey.urls import resolve
 
+_ADDRESSING_ROBOTS = (*ROBOT_NAMES, "x-robots-tag")
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 
 
 def read(source: Source, page: Page, findings: Findings) -> None:
-    base, generators = None, []
-    for node in page.css("meta,title,base"):
-        tag, given = node.tag, node.attributes
-        if tag == "meta":
-            name = (given.get("name") or given.get("http-equiv") or "").strip().lower()
-            content = given.get("content") or ""
-            if name in ROBOT_NAMES or name == "x-robots-tag":
-                findings.robots.obey(content)
-            elif name == "generator":
-                generators.append(content)
-            elif name == "refresh" and not _is_within(node, "noscript"):  # the page itself is the document
-                findings.refresh = findings.refresh or content
-        elif tag == "base":
-            base = base or given.get("href")
-        elif findings.title is None and not _is_within(node, "svg"):
-            findings.title = node.text()
+    generators = []
+    for node, given in page.metas:
+        name = (given.get("name") or given.get("http-equiv") or "").strip().lower()
+        if name in _ADDRESSING_ROBOTS:
+            findings.robots.obey(given.get("content") or "")
+        elif name == "generator":
+            generators.append(given.get("content") or "")
+        elif name == "refresh" and not _is_within(node, "noscript"):  # the page itself is the document
+            findings.refresh = findings.refresh or given.get("content")
+    findings.title = next((node.text() for node in page.tags("title") if not _is_within(node, "svg")), None)
+    base = next(filter(None, (node.attrs.get("href") for node in page.tags("base"))), None)
     findings.generator = next(filter(None, generators), None)
     findings.platform = platform_of(generators) or signs.in_page(page, source.url)
     if base and len(base) <= MAX_NAME:
@@ -39,7 +35,7 @@ def read(source: Source, page: Page, findings: Findings) -> None:
 
 def described_by(page: Page, base: str) -> str:
     """The namespace of a RDDL page: its root's `xml:base`, else the URL that it is served at."""
-    given = (page.root.attributes.get("xml:base") if page.root else None) or ""
+    given = (page.tree.root.attributes.get("xml:base") if page.tree.root else None) or ""
     return given if _ABSOLUTE.match(given) else resolve(base, given) or base
 
 

@@ -1,8 +1,10 @@
 """The links of a page."""
 
+from itertools import repeat
+
 from survey.analysis.findings import Findings
-from survey.analysis.html.parse import Node, Page, parent_of
-from survey.analysis.links.feeds import feed_address
+from survey.analysis.html.parse import Attributes, Node, Page, parent_of
+from survey.analysis.links.feeds import feed_address, feeds_among
 from survey.analysis.links.relations import (
     LOM,
     claims_feed,
@@ -16,9 +18,8 @@ from survey.analysis.markup.source import Source
 from survey.records import LinkKind
 from survey.urls import host_of, resolve, twin_of
 
-# Each selector costs a test of every element, so `[href]` stands for a, area, link and use.
-_LINKING = "[href],iframe,frame,object,embed,"
-_XML_IMAGES = 'img:is([src*="svg" i],[data-src*="svg" i])'
+_EMBEDDING = "area,iframe,frame,object,embed,use,image,"
+_XML_IMAGES = 'img[src*="svg" i],img[data-src*="svg" i]'
 _ALL_MEDIA = "img,script,video,audio,source,track"
 
 
@@ -26,34 +27,39 @@ def read(source: Source, page: Page, findings: Findings) -> None:
     links = findings.links
     links.query_encoding = source.encoding
     found: list[Href] = []
-    offered: dict[
-        str, str | None
-    ] = {}  # the feeds on anchors that do not say whose they are, with their types
-    for node in page.css(_LINKING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
-        given, tag = node.attributes, node.tag
-        href = given.get("href")
-        is_anchor = tag == "a" or tag == "area"
-        if is_anchor and "rel" not in given and "type" not in given:  # most links, so the short way
-            found.append((href, "page"))
-        elif is_anchor or tag == "link":
-            rel, media_type = given.get("rel") or "", given.get("type") or ""
-            kind = (
-                kind_of_anchor(rel, media_type) if is_anchor else _kind_of_link(page, node, rel, media_type)
-            )
-            if kind == "feed" and is_anchor and not claims_feed(rel):
-                offered[href or ""] = media_type
-            elif kind in ANNOUNCED:
-                links.add_typed(href, kind, media_type)
-            else:
-                found.append((href, kind))
+    for node, given in page.links:
+        if (kind := _kind_of_link(page, node, given)) in ANNOUNCED:
+            links.add_typed(given.get("href"), kind, given.get("type"))
+        elif kind:
+            found.append((given.get("href"), kind))
+    anchors = [node.attributes for node in page.tags("a")]
+    for node in page.matching(_EMBEDDING + (_ALL_MEDIA if links.wants_media else _XML_IMAGES)):
+        if node.tag == "area":
+            anchors.append(node.attributes)
         else:
-            found += _embedded(node, given)
-    distinct = dict.fromkeys(found)
-    for href, _ in distinct:
-        if href and (address := feed_address(href, links.base)):
-            offered.setdefault(address)
-    _add_offered(offered, links)
-    links.add_all(distinct)
+            found += _embedded(node, node.attributes)
+    links.add_all(dict.fromkeys(found))
+    _add_anchors(anchors, links)
+
+
+def _add_anchors(anchors: list[Attributes], links: Links) -> None:
+    pages: dict[str, None] = {}
+    offered: dict[str, str | None] = {}  # the feeds that do not say whose they are, with their types
+    for given in anchors:
+        if not (href := given.get("href")):
+            continue
+        if "rel" not in given and "type" not in given:  # most links, so the short way
+            pages[href] = None
+            continue
+        rel, media_type = given.get("rel") or "", given.get("type") or ""
+        if (kind := kind_of_anchor(rel, media_type)) == "page":
+            pages[href] = None
+        elif kind == "feed" and not claims_feed(rel):
+            offered[href] = media_type
+        else:
+            links.add_typed(href, kind, media_type)
+    links.add_all(zip(pages, repeat("page")))
+    _add_offered(dict.fromkeys(feeds_among(pages, links.base)) | offered, links)
 
 
 def _add_offered(offered: dict[str, str | None], links: Links) -> None:
@@ -69,14 +75,14 @@ def _add_offered(offered: dict[str, str | None], links: Links) -> None:
         links.add_typed(href, "page" if is_list and host not in at_home else "feed", offered[href])
 
 
-def _kind_of_link(page: Page, node: Node, rel: str, media_type: str) -> LinkKind | None:
-    href = node.attrs.get("href")
+def _kind_of_link(page: Page, node: Node, given: Attributes) -> LinkKind | None:
+    href, rel, media_type = given.get("href"), given.get("rel"), given.get("type")
     kind = kind_of_link(rel, media_type, href or "")
     is_lom = kind == "metadata" and any(sign in f"{rel} {media_type}".lower() for sign in LOM)
     return None if is_lom and parent_of(node).tag != "head" and href not in page.head_hrefs else kind
 
 
-def _embedded(node: Node, given: dict[str, str | None]) -> list[Href]:
+def _embedded(node: Node, given: Attributes) -> list[Href]:
     tag, href, media_type = node.tag, given.get("href"), given.get("type") or ""
     if tag == "img":
         sources = (given.get("src"), given.get("data-src"))  # the second is loaded lazily

@@ -20,7 +20,7 @@ _NAMING = (*_OF_RDFA, "name", "http-equiv")
 def read(page: Page, declared: Mapping[str, str], findings: Findings) -> None:
     """`declared` has the page's own prefixes. What RDFa has read by them is not counted again."""
     linked = _schema_links(page, findings)
-    for given in (*page.metas, *page.links):
+    for _, given in (*page.metas, *page.links):
         seen = set()
         for attribute in _NAMING:
             if not (value := given.get(attribute)):
@@ -47,7 +47,7 @@ def _names(value: str) -> list[tuple[str, str, str]]:
 def _schema_links(page: Page, findings: Findings) -> dict[str, str]:
     """The namespace of each prefix that a `schema.X` link binds (RFC 2731 §4)."""
     linked: dict[str, str] = {}
-    for given in page.links:
+    for _, given in page.links:
         for word, sign, prefix in _names((given.get("rel") or "")[:MAX_NAME]):
             # Early pages have a link for each term, to its part of the specification.
             namespace = "".join((given.get("href") or "").strip().partition("#")[:2])

@@ -42,10 +42,10 @@ _CLASSES = re.compile(_CLASS + rb"""["']?+((?<=")[^"<]*+|(?<=')[^'<]*+|[^\s>]*+)
 
 def read(page: Page, findings: Findings) -> None:
     """A property belongs to the nearest item around it. A root class without any is only a style."""
-    if not _HAS_ROOT.search(page.lowered):
+    if not (first := _HAS_ROOT.search(page.lowered)):
         return
     # Each selector costs a test of every element, so only the classes that the text has are asked for.
-    written = set(b" ".join(_CLASSES.findall(page.lowered)).decode(errors="replace").split())
+    written = set(b" ".join(_CLASSES.findall(page.lowered, first.start())).decode(errors="replace").split())
     formats = [FORMATS[root] for root in written.intersection(FORMATS)]
     selectors = {f".{name}" for found in formats for name in written.intersection(found.terms)}
     selectors.update(f"[rel~={name}]" for found in formats for name in found.relations)

@@ -20,26 +20,20 @@ _EMPTY_RAW_TEXT = search.sweep(rb"<(script|style|title|textarea|iframe|noframes)
 _HREF = re.compile(rb"""href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re.I)
 
 
-class Page(LexborHTMLParser):
+class Page:
+    """It is not itself the parser, to which its nodes refer: that cycle would keep dead trees in memory."""
+
     def __init__(self, text: bytes, lowered: bytes) -> None:
-        super().__init__(text, options=LexborDocumentOptions.WO_EVENTS)
         self.written, self.lowered = text, lowered
+        self.tree = tree = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+        self.css, self.css_first, self.tags = tree.css, tree.css_first, tree.tags
+        self.metas, self.links, self.scripts = (  # several readers want these
+            [(node, node.attributes) for node in tree.tags(tag)] for tag in ("meta", "link", "script")
+        )
 
     def matching(self, selectors: str) -> list[Node]:
         """Each element once. `:is()` would do that too, but slowly."""
         return list(dict.fromkeys(self.css(selectors)))
-
-    @cached_property
-    def metas(self) -> list[Attributes]:
-        return [node.attributes for node in self.tags("meta")]
-
-    @cached_property
-    def links(self) -> list[Attributes]:
-        return [node.attributes for node in self.tags("link")]
-
-    @cached_property
-    def scripts(self) -> list[Node]:
-        return self.tags("script")
 
     @cached_property
     def head_hrefs(self) -> set[str]:

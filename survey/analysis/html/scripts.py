@@ -46,11 +46,10 @@ def read(page: Page, findings: Findings) -> None:
 
 
 def _scripts(page: Page) -> Iterator[str]:
-    for node in page.css("script,body[onload]"):
-        if node.tag == "body":
-            yield node.attributes["onload"] or ""
-        elif re.search("^$|script|module", node.attributes.get("type") or "", re.I):
+    for node, given in page.scripts:
+        if re.search("^$|script|module", given.get("type") or "", re.I):
             yield node.text()
+    yield (page.tree.body and page.tree.body.attributes.get("onload")) or ""
 
 
 def _moves(script: str) -> Iterator[tuple[str, float | None]]:

@@ -45,9 +45,9 @@ def declarations(page: Page, mentions: list[Mention]) -> Declarations:
 def record(source: Source, page: Page, on_tags: Declarations, findings: Findings) -> None:
     declared = on_tags.pairs
     findings.root_element = "html"
-    if page.root and declared:
+    if page.tree.root and declared:
         prefix = source.prolog.root.decode(errors="replace").lower().rpartition(":")[0]
-        findings.root_namespace = page.root.attributes.get(f"xmlns:{prefix}".rstrip(":")) or None
+        findings.root_namespace = page.tree.root.attributes.get(f"xmlns:{prefix}".rstrip(":")) or None
     for prefix, namespace in declared:
         findings.declare("tag", namespace, prefix)
     for (namespace, term), times in Counter(_in_default_namespaces(on_tags.defaults)).items():
@@ -112,7 +112,7 @@ def _select(page: Page, elements: Collection[str], attributes: Collection[str]) 
     local = [name.partition(":")[2] for name in attributes if name.startswith(("xlink:", "xmlns:xlink"))]
     tests = [*map(_escaped, elements), *(f"[{_escaped(name)}]" for name in (*attributes, *local))]
     selector = ",".join(tests) if len(tests) <= 3 * _FEW else "*"
-    templates = page.template_fragments() if search.contains(page.lowered, b"<template") else []
+    templates = page.tree.template_fragments() if search.contains(page.lowered, b"<template") else []
     return list(dict.fromkeys(chain(page.css(selector), *(content.css(selector) for content in templates))))
 
 

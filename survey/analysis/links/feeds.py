@@ -1,6 +1,7 @@
 """The addresses by which a page hands its feed to a reader's program."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from survey.urls import authority_of, normalise
@@ -15,6 +16,10 @@ _WRAPPED = re.compile(
     re.I | re.X,
 )
 _ADDRESS = re.compile(r"(?:(https?):?//)?(.*)", re.I | re.S)
+
+
+def feeds_among(hrefs: Iterable[str], base: str) -> list[str]:
+    return [address for href in filter(_WRAPPED.match, hrefs) if (address := feed_address(href, base))]
 
 
 def feed_address(href: str, base: str) -> str | None:

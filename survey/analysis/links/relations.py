@@ -64,6 +64,7 @@ def _kind_of(rel: str, content_type: str) -> LinkKind | None:
     return "page" if any(map(_NAVIGATION.fullmatch, relations)) and "json" not in media_type else None
 
 
+@lru_cache(maxsize=256)
 def kind_of_anchor(rel: str, content_type: str) -> LinkKind | None:
     """An anchor is an ordinary link, unless its `type` or `rel` shows a feed or a download."""
     if "nofollow" in rel.lower():

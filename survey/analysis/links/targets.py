@@ -92,7 +92,7 @@ class Links:
     def add_all(self, links: Iterable[Href], base: str | None = None) -> None:
         """An ordinary link becomes `media` or `oai` when its URL shows it to be one.
 
-        This loop is the costliest part of analysis a page, so it makes few calls.
+        This loop is the costliest part of analysing a page, so it makes few calls.
         """
         found, origins = self._found, self._origins
         for href, kind in links:

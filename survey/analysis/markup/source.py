@@ -1,6 +1,7 @@
 """A document's text, and what its first bytes say that it is."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from typing import Literal
 
@@ -96,7 +97,8 @@ class Source:
 
 def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> Source:
     encoding, text = html_to_unicode(content_type, body)
-    utf8 = text.encode()
+    is_intact = encoding == "utf-8" and "\ufffd" not in text  # then encoding it again would only cost time
+    utf8 = body.removeprefix(BOM_UTF8) if is_intact else text.encode()
     if not whole and b">" in utf8:
         utf8 = utf8[: utf8.rfind(b">") + 1]  # half a name or half a URL would be a false finding
     return Source(

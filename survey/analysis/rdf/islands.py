@@ -20,8 +20,8 @@ _START = re.compile(rb"<((?:[\w.-]{1,40}+:)?RDF)[\s>]")
 
 
 def read_scripts(source: Source, page: Page, findings: Findings) -> None:
-    for script in page.scripts:
-        media_type = (script.attrs.get("type") or "").lower()
+    for script, given in page.scripts:
+        media_type = (given.get("type") or "").lower()
         if "ld+json" in media_type:
             jsonld.read_script(source, script.text(), findings)
         elif media_type == "text/turtle":

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
+from survey.analysis.markup import search
 from survey.analysis.markup.source import Source
 
 Error: TypeAlias = etree._LogEntry
@@ -104,7 +105,7 @@ def _junk_in(source: Source) -> Flaw | None:
 def _is_at_a_loose_end(source: Source, error: Error) -> bool:
     """Whether the text stops within a tag, reference, character or section, and the error is only that."""
     text = source.utf8.rstrip()
-    if error.line <= text.count(b"\n"):
+    if error.line <= search.count(text, b"\n"):
         return False
     if any(text.rfind(closing) < text.rfind(opening) for opening, closing in _SECTIONS.items()):
         return error.type_name.endswith("_NOT_FINISHED") or not text.endswith(b">")

@@ -21,21 +21,38 @@ _MARKUP = re.compile(
     re.S | re.X,
 )
 _IN_TEXT = re.compile(_REFERENCE)
+_OUTSIDE_TAGS = re.compile(
+    rf"{_REFERENCE}|<(?:!(?P<cdata>\[CDATA\[)(?:[^\]]++|\](?!\]>))*+|!--.*?(?:-->|\Z)|\?[^<>]*+>)", re.S
+)
 _TAG_NAME = re.compile(_NAME)
 _ATTRIBUTE = re.compile(r"""([^\s="']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
 _ENTITY = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++["']([^"'<&]{1,200}+)["']""")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS = bytes(code for code in range(32) if _FORBIDDEN.match(chr(code)))
 
 
 def mended(source: Source) -> Tree | None:
     """None when the document has no start tag."""
     start = source.prolog.start
     entities = dict(_ENTITY.findall(source.utf8[:start].decode(errors="replace")))
-    text = _FORBIDDEN.sub("", source.utf8[start:].decode(errors="replace"))
-    # A wrapper holds whatever follows the root element.
-    tree, _ = parse(f"<_>{_Mender(entities).rewrite(text)}</_>".encode(), overlook=("",))
+    text = source.utf8[start:].translate(None, _CONTROLS).decode(errors="replace")
+    text = text.replace("\ufffe", "").replace("\uffff", "")
+    tree = None
+    if not entities:  # most often its references are all that is wrong, and then this is four times as quick
+        tree, _ = parse(_wrapped(_OUTSIDE_TAGS.sub(_with_references_mended, text)))
+    if tree is None:
+        tree, _ = parse(_wrapped(_Mender(entities).rewrite(text)), overlook=("",))
     root = next(tree.root.iterchildren("*"), None) if tree else None
-    return Tree(root, tree.declarations) if tree and root is not None else None
+    return Tree(root, tree.declarations, tree.utf8) if tree and root is not None else None
+
+
+def _wrapped(text: str) -> bytes:
+    """The wrapper holds whatever follows the root element."""
+    return f"<_>{text}</_>".encode()
+
+
+def _with_references_mended(match: re.Match[str]) -> str:
+    return _reference(match) if match[0][0] == "&" else match[0] if match["cdata"] else ""
 
 
 class _Mender:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice, repeat
 from operator import attrgetter
 from typing import Literal, TypeAlias, cast
 
@@ -31,7 +31,8 @@ Element: TypeAlias = etree._Element
 
 # libxml2 reports these as errors, but none of them is a well-formedness constraint.
 _HARMLESS = ("WAR_NS_URI", "WAR_UNDECLARED_ENTITY", "ERR_INVALID_URI", "ERR_URI_FRAGMENT", "DTD_")
-_ATTRIBUTED = etree.XPath("/descendant::*[@*]", regexp=False)
+_PREFIXED_ATTRIBUTE = search.sweep(rb"""(?<!\sxmlns):[^\s:=<>"'/]++\s*+=\s*+["']""")
+_FEW = 20
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]{1,40})""", re.I | re.A)
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["']([\w.-]{1,40})""")
 _UNBOUND = "NS_ERR_UNDEFINED_NAMESPACE"
@@ -40,9 +41,10 @@ _UNBOUND = "NS_ERR_UNDEFINED_NAMESPACE"
 class Tree:
     """A parsed document, with its names counted once for all who ask."""
 
-    def __init__(self, root: Element, declarations: set[tuple[str, str]]) -> None:
+    def __init__(self, root: Element, declarations: set[tuple[str, str]], utf8: bytes | None) -> None:
         self.root = root
         self.declarations = declarations  # (prefix, namespace)
+        self.utf8 = utf8  # what was parsed, unless that was in another encoding
 
     @cached_property
     def elements(self) -> Counter[str]:
@@ -50,12 +52,26 @@ class Tree:
 
     @cached_property
     def attributed(self) -> list[Element]:
-        """The elements that have attributes, which are few in a feed or a sitemap."""
-        return cast("list[Element]", _ATTRIBUTED(self.root))
+        """At least the elements that have a prefixed attribute.
+
+        Most documents have none, or a few near the start, and the text shows when there can be no more.
+        """
+        elements = filter(etree._Element.keys, self.root.getroottree().iter("*"))
+        written = _PREFIXED_ATTRIBUTE.finditer(self.utf8) if self.utf8 else repeat(None)
+        left = sum(1 for _ in islice(written, _FEW))
+        if left == _FEW:
+            return list(elements)
+        found = []
+        while left > 0 and (element := next(elements, None)) is not None:
+            found.append(element)
+            left -= sum(map(_is_prefixed, element.keys()))
+        return found
 
     @cached_property
     def attributes(self) -> Counter[str]:
-        return Counter(chain.from_iterable(map(etree._Element.keys, self.attributed)))
+        """The prefixed ones. The others are in no namespace."""
+        names = Counter(chain.from_iterable(map(etree._Element.keys, self.attributed)))
+        return Counter({name: times for name, times in names.items() if _is_prefixed(name)})
 
     @cached_property
     def local_names(self) -> dict[str, list[str]]:
@@ -78,6 +94,10 @@ class Tree:
                     findings.declare(syntax, XML, "xml")
                 if findings.has(syntax, namespace):
                     findings.use(syntax, namespace, local, kind, times)
+
+
+def _is_prefixed(name: str) -> bool:
+    return name[0] == "{" or ":" in name
 
 
 def name_of(element: Element) -> tuple[str, str]:
@@ -126,7 +146,8 @@ def _to_judge(source: Source, label: str | None) -> tuple[bytes, str | None]:
         return source.utf8, "utf-8"
     codec = label and resolve_encoding(label)
     if codec in (None, "utf-8"):
-        return source.body, codec
+        unlabelled = source.encoding == "utf-8" and not _DECLARED_ENCODING.match(source.utf8)
+        return source.body, "utf-8" if unlabelled else codec
     text = source.utf8
     if codec != source.encoding:
         text = html_to_unicode(f"text/xml; charset={label}", source.body)[1].encode()
@@ -166,7 +187,7 @@ def parse(
     error = _first_error(parser, overlook)
     if root is None or (error and whole):
         return None, error
-    return Tree(root, declarations), None
+    return Tree(root, declarations, data if charset == "utf-8" else None), None
 
 
 def _feed(

@@ -1,7 +1,7 @@
 import pytest
 
 from survey.analysis.limits import MAX_FACT, MAX_LINKS, MAX_STATEMENTS, MAX_TERMS
-from tests.support.analyses import analysed, links, page, terms
+from tests.support.analyses import analysed, links, page
 
 MANY = 100_000
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))

@@ -217,3 +217,11 @@ def test_xml_is_known_by_its_content(content_type):
 def test_an_error_page_in_place_of_a_feed_is_html():
     result = analysed("<html><title>Oops</title><br></html>", "text/xml", url="http://example.org/feed.xml")
     assert (result.kind, result.title, result.well_formed) == ("html", "Oops", False)
+
+
+@pytest.mark.parametrize("times", [1, 19, 20, 50])
+@pytest.mark.parametrize("decoy", ["", 'a:b="c"'])
+def test_every_prefixed_attribute_is_counted_however_few_or_late(times, decoy):
+    late = "<c a:b\n= '1'/>" * times
+    result = analysed(f'<r xmlns:a="urn:a" a:b="1">{decoy}' + '<c d="e"/>' * 100 + f"{late}</r>")
+    assert terms(result) == {("urn:a", "b", "attribute"): times + 1}

@@ -1,3 +1,4 @@
+import gc
 import gzip
 import hashlib
 import random
@@ -219,3 +220,19 @@ def test_threads_get_the_same_readings():
     bodies = [FEED, FEED[:-3], b'<html xmlns:o="urn:o"><o:p><a href=b>'] * 50
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(analysed, bodies)) == [analysed(data) for data in bodies]
+
+
+def test_no_tree_waits_for_the_garbage_collector():
+    bodies = [
+        FEED,
+        FEED[:-3],
+        b'<html><meta name="dc.title"><script></script><p class="vcard"><a class="fn">',
+    ]
+    assert all(analysed(data).terms for data in bodies)
+    gc.collect()
+    gc.disable()
+    try:
+        assert all(analysed(data).terms for data in bodies)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
