@@ -77,9 +77,9 @@ def crawled(sites: dict[str, Layout], budget: int = BUDGET) -> dict[str, set[str
 
 
 def breadth_first(site: Layout) -> list[set[str]]:
-    """The vocabularies of each request of a full crawl, which starts from the root and the named sitemaps."""
+    """The vocabularies of each request of a full crawl, which starts from the root and the sitemaps."""
     origin, now = "http://site.localhost", datetime.now(UTC)
-    queue = deque(origin + path for path in ("/", *site.sitemaps))
+    queue = deque(origin + path for path in ("/", *(site.sitemaps or ["/sitemap.xml"])))
     seen, found = set(queue), []
     while queue:
         url = queue.popleft()

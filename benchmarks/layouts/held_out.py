@@ -1,257 +1,217 @@
-"""The layouts that `survey/crawl/jobs/variety.py` is never tuned on. Whoever does so must write new ones."""
+"""The layouts that the frontier is never tuned on. Whoever does so must first write new ones."""
 
-from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, XML, Layout
-
-
-def statute_book(site: Layout) -> None:
-    series = {"/act": 90, "/si": 110, "/local": 30, "/draft": 20}
-    laws = {kind: site.names(kind + "/{year}/{id}", count) for kind, count in series.items()}
-    newest = [f"{law}/contents" for each in laws.values() for law in each[:4]]
-    plain = ["/help", "/about-us", "/understanding-legislation", "/accessibility", "/privacy", "/search"]
-    site.theme, site.menu = "xhtml", ["/", "/browse", "/new", "/changes", "/developer", *plain]
-    site.page("/", newest)
-    site.pages(plain)
-    site.page("/browse", series)
-    site.page("/new", newest, announces={site.feed("/new/data.feed", "atom leg opensearch", newest): ATOM})
-    site.page("/changes", [site.feed("/changes/affected/data.feed", "atom leg ukm opensearch")])
-    guides = ["/developer/uris", "/developer/searching", "/developer/formats", "/developer/limitations"]
-    site.page("/developer", guides)
-    site.pages(guides, guides)
-    site.page("/developer/formats", [*guides, site.xml("/schema/legislation.xsd", "xsd clml")])
-    for kind, each in laws.items():
-        site.listing(kind, kind + "?page={}", [f"{law}/contents" for law in each], 20)
-        for law in each:
-            sections = [f"{law}/section/{number}" for number in range(1, site.random.randint(4, 9))]
-            for path in (f"{law}/contents", *sections):
-                formulae = site.rarely(mathml=0.04)
-                versions = {
-                    site.xml(f"{path}/data.xml", f"clml ukm dc atom {formulae}"): XML,
-                    site.xml(f"{path}/data.akn", "akn"): "application/akn+xml",
-                    site.xml(f"{path}/data.rdf", "rdf frbr metalex dct"): RDF,
-                }
-                site.page(path, [f"{law}/contents", *sections, f"{path}/data.pdf"], formulae, versions)
-    maps = [
-        site.sitemap(f"/sitemap-{kind[1:]}.xml", [f"{law}/contents" for law in laws[kind]]) for kind in laws
-    ]
-    site.sitemap_index("/sitemap.xml", maps)
+from benchmarks.layouts.parts import ATOM, RDF, RSS, SEARCH, Layout
 
 
-def library_catalogue(site: Layout) -> None:
-    scripts = "/cgi-bin/koha/opac-"
-    books = site.names(scripts + "detail.pl?biblionumber={id}", 500)
-    searches = site.names(scripts + "search.pl?q=su:{name}", 120, 2, "+")
-    shelves = site.names(scripts + "shelves.pl?op=view&shelfnumber={id}", 12)
-    plain = [
-        f"{scripts}{name}.pl" for name in ("search", "user", "authorities-home", "library", "suggestions")
-    ]
-    site.menu = ["/", *plain, f"{scripts}tags.pl", f"{scripts}shelves.pl?op=list", f"{scripts}topissues.pl"]
-    site.page("/", [*books[:12], site.feed(f"{scripts}news-rss.pl", "")])
-    site.pages(plain)
-    site.page(f"{scripts}tags.pl", searches[:60])
-    site.page(f"{scripts}topissues.pl", site.some(books, 10))
-    site.page(f"{scripts}shelves.pl?op=list", shelves)
-    for shelf in shelves:
-        site.page(shelf, [*site.some(books, 20), site.feed(f"{shelf}&rss=1", "")])
-    for search in searches:
-        hits = site.some(books, 20)
-        orders = [f"{search}&sort_by={order}" for order in ("pubdate_dsc", "title_az")]
-        announced = {
-            site.feed(f"{search}&format=rss", "opensearch dc atom", hits): RSS,
-            site.xml(f"{search}&format=opensearchdescription", "opensearch moz"): SEARCH,
-        }
-        site.page(search, [*orders, *hits], announces=announced)
-        site.pages(orders, hits)
-    exports = {"marcxml": "marc xsi", "mods": "mods xlink xsi", "rdfdc": "rdf dc"}
-    for book in books:
-        views = [book.replace("detail", view) for view in ("MARCdetail", "ISBDdetail", "reserve")]
-        export = f"{scripts}export.pl?op=export&bib={book.rpartition('=')[2]}&format="
-        saved = [site.xml(export + name, has) for name, has in exports.items()]
-        site.pages([export + "bibtex", export + "ris", *views])
-        links = [*views, *site.some(searches, 3), export + "bibtex", *saved, export + "ris"]
-        site.page(book, links, "schema")
-
-
-def weather_service(site: Layout) -> None:
-    towns, stations = (
-        site.names("/forecast/city.php?id={id}", 500),
-        site.names("/obs/history/K{id}.html", 200),
+def broadcaster(site: Layout) -> None:
+    shows = site.names("/programmes/{name}", 24, 2)
+    stories, people = (
+        site.names("/stories/{year}-{month}-{day}/{name}", 600),
+        site.names("/people/{name}", 60, 2),
     )
-    regions, advice = site.names("/{name}/", 16, 1), site.names("/safety/{name}", 70, 2)
-    news = site.names("/news/{year}{month}{day}-{name}", 150)
-    topics = ["/forecast/", "/alerts/", "/obs/", "/storms/", "/climate/", "/safety/", "/news/", "/gis/"]
-    site.theme, site.menu = "xhtml", ["/", *topics, "/about", "/contact", "/careers"]
-    site.page("/", [*regions, *news[:4]], "og", images=[site.xml("/css/images/emblem.svg", "svg xlink")])
-    site.pages(["/about", "/contact", "/careers", *advice])
-    site.page("/forecast/", regions)
-    site.page("/safety/", advice)
-    site.listing("/news/", "/news/?page={}", news, 15)
-    for item in news:
-        site.page(item, has="og " + site.rarely(office=0.1))
-    warnings = [site.xml(path, "cap") for path in site.names("/alerts/cap/get.php?x={id}", 40)]
-    feeds = [site.feed(f"/alerts/cap/{region[1:-1]}.php?x=0", "atom cap", warnings[:5]) for region in regions]
-    site.page("/alerts/", feeds)
-    for index, region in enumerate(regions):
-        site.page(region, [*towns[index :: len(regions)], *site.some(advice, 4)])
-    for town in towns:
-        site.page(f"{town}&view=text")
-        site.page(
-            town, [f"{town}&view=text", site.xml(f"{town}&view=dwml", "xsd xsi"), *site.some(stations, 1)]
-        )
-    style = site.xml("/obs/current/latest.xsl", "xslt")
-    current = [site.xml(f"/obs/current/{station[13:-5]}.xml", "xsd xsi", style=style) for station in stations]
-    site.page("/obs/", [*stations, *current])
-    site.pages(stations)
-    tracks = [site.xml(path, "kml gx") for path in site.names("/storms/archive/{year}/{name}.kml", 30, 1)]
-    site.page("/storms/", ["/storms/archive/", site.feed("/storms/index-at.xml", "dc storm georss gml")])
-    site.page("/storms/archive/", tracks)
-    reports = site.names("/climate/monthly/{year}{month}", 100)
-    site.page("/climate/", reports)
-    site.pages(reports)
+    topics = site.names("/topic/{name}", 14, 1)
+    plain = ["/about", "/donate", "/contact", "/schedule", "/ways-to-listen", "/jobs", "/privacy-policy"]
+    site.theme, site.menu = "og fb", ["/", "/programmes", "/podcasts", "/events", *topics[:6], *plain]
     site.page(
-        "/gis/", [*tracks[:3], site.xml("/gis/radar/ows?service=wms&request=GetCapabilities", "wms xlink")]
+        "/", [*stories[:25], *shows[:4]], "schema", {site.feed("/index.rss", "content dc", stories[:20]): RSS}
     )
-
-
-def listed_company(site: Layout) -> None:
-    locales = ["/en-us", "/en-gb", "/de-de", "/fr-fr", "/ja-jp", "/pt-br"]
-    ranges = site.names("/products/{name}", 8, 1)
-    products = {each: site.names(each + "/{name}.html", 14, 2) for each in ranges}
-    press = site.names("/newsroom/{year}/{name}.html", 60, 5)
-    plain = [f"/{name}.html" for name in ("company", "sustainability", "contact", "legal", "privacy")]
-    icons = [site.xml(path, "svg") for path in site.names("/content/dam/icons/{name}.svg", 30, 1)]
-    logo = site.xml("/content/dam/brand/logo.svg", "svg xlink illustrator")
-    site.theme = "og"
-    for locale in locales:
-        local = [locale + path for path in (*(f"{each}.html" for each in ranges), "/newsroom.html", *plain)]
-        site.menu = [*local, "/investors/", "/careers/", *(f"{other}.html" for other in locales)]
-        site.page(
-            f"{locale}.html", [locale + path for path in press[:3]], "schema", images=[logo, *icons[:8]]
-        )
-        site.pages(locale + path for path in plain)
-        releases = [locale + path for path in press]
-        site.page(
-            f"{locale}/newsroom.html", [*releases, site.feed(f"{locale}/newsroom.rss", "dc", releases[:9])]
-        )
-        site.pages(releases, has="article schema")
-        for each, models in products.items():
-            site.page(
-                f"{locale}{each}.html", [locale + model for model in models], images=site.some(icons, 4)
-            )
-            for model in models:
-                links = [f"/content/dam/datasheets{model[:-5]}.pdf"]
-                if each in ranges[:2]:  # the sensors have a device description
-                    links.append(site.xml(f"/content/dam/downloads{model[:-5]}-IODD1.1.xml", "iodd xsi"))
-                site.page(locale + model, links, "schema", images=[logo])
-    site.menu = [path.replace(f"{locales[-1]}/", f"{locales[0]}/") for path in site.menu]
-    site.documents["/"] = site.documents["/en-us.html"]
-    jobs = site.names("/careers/job/{name}/{id}/", 80)
-    site.listing("/careers/", "/careers/?startrow={}0", jobs, 10)
-    site.pages(jobs, has="schema")
-    pages = [f"/investors/{name}/" for name in ("share", "calendar", "governance", "meeting", "reports")]
-    site.page("/investors/", [*pages, site.feed("/investors/rss/adhoc", "")])
-    site.pages(pages, pages)
-    filings = []
-    for year in range(2020, 2027):
-        annual = site.xml(f"/investors/files/annual-{year}.xhtml", "xhtml ix xbrli link xlink ifrs iso4217")
-        filings += [f"/investors/files/annual-{year}.pdf", annual]
-    site.page("/investors/reports/", [*pages, *filings])
-    maps = [
-        site.sitemap(
-            f"{locale}.sitemap.xml", [path for path in site.documents if path.startswith(locale)], "xhtml"
-        )
-        for locale in locales
-    ]
-    site.sitemap_index("/sitemap.xml", maps)
-
-
-def pathway_database(site: Layout) -> None:
-    pathways, proteins = site.names("/content/detail/PW-{id}", 250), site.names("/entry/Q{id}", 600)
-    compounds, news = site.names("/compound/C{id}", 200), site.names("/about/news/{id}-{name}", 50)
-    manual = [f"/documentation/{name}" for name in ("userguide", "data-model", "api", "citing", "faq")]
-    tools = ["/tools/analyse", "/tools/blast", "/about/team", "/about/licence"]
-    site.menu = ["/", "/browse", "/download", "/about/news", *manual, *tools]
-    site.announced = {site.xml("/opensearch.xml", "opensearch"): SEARCH}
-    site.page(
-        "/", [*pathways[:3], proteins[0], *news[:3]], "schema", images=[site.xml("/img/logo.svg", "svg")]
-    )
-    site.pages([*manual, *tools, *news])
-    model = [site.xml("/docs/entry.xsd", "xsd entry"), site.xml("/ontology/core.owl", "rdf rdfs owl skos")]
-    site.page("/documentation/data-model", model)
-    site.page(
-        "/download", [f"/download/current/{name}" for name in ("all.sbml.tgz", "biopax.zip", "ids.txt")]
-    )
-    site.page("/about/news", news, announces={site.feed("/about/news?format=feed&type=rss", "atom"): RSS})
-    site.listing("/browse", "/browse?page={}", pathways, 25)
-    for pathway in pathways:
-        name = pathway.rpartition("/")[2]
-        exports = [
-            site.xml(f"/exporter/event/{name}.sbml", "sbml rdf bqbiol vcard " + site.rarely(mathml=0.3)),
-            site.xml(f"/exporter/event/{name}.sbgn", "sbgn"),
-            site.xml(f"/rest/biopaxExporter/Level3/{name}", "rdf owl biopax"),
-            f"/exporter/document/{name}.pdf",
+    site.pages([*plain, *people], stories[:3])
+    site.page("/programmes", shows)
+    site.page("/podcasts", shows[:10])
+    for index, show in enumerate(shows):
+        episodes = site.names(show + "/{year}-{month}-{day}/{name}", 15)
+        feeds = [
+            site.feed(f"{show}/podcast.xml", "itunes atom " + site.rarely(podcast=0.5, media=0.5), episodes)
         ]
-        links = [*site.some(pathways, 4), *site.some(proteins, 10), *site.some(compounds, 4), *exports]
-        site.page(pathway, links, "schema", images=[site.xml(f"/exporter/diagram/{name}.svg", "svg xlink")])
-    for protein in proteins:
-        formats = [site.xml(f"{protein}.xml", "entry xsi"), site.xml(f"{protein}.rdf", "rdf owl core faldo")]
+        site.page(show, [*episodes, *site.some(people, 2), *(feeds if index < 10 else ())])
+        site.pages(episodes, [show], "schema")
+    for index, topic in enumerate(topics):
+        site.listing(topic, topic + "?page={}", stories[index :: len(topics)], 12)
+    for story in stories:
         site.page(
-            protein, [*site.some(pathways, 2), f"{protein}.fasta", *formats, f"{protein}/history"], "schema"
+            story, [*site.some(stories, 4), *site.some(people, 1), *site.some(topics, 2)], "article schema"
         )
-        site.page(f"{protein}/history", [protein])
-    for compound in compounds:
-        site.page(compound, [*site.some(pathways, 3), f"{compound}.mol", site.xml(f"{compound}.cml", "cml")])
+    events = site.names("/events/{id}/{name}", 40)
+    site.page("/events", events)
+    site.pages(events, has="schema hcalendar")
+    maps = [
+        site.sitemap(f"/sitemap-{year}.xml", stories[year % 6 :: 6], "image") for year in range(2021, 2027)
+    ]
+    site.sitemap_index("/sitemap.xml", [*maps, site.sitemap("/news-sitemap.xml", stories[:30], "news")])
 
 
-def town_council(site: Layout) -> None:
-    """SharePoint for the services, and a committee system beside it."""
-    services = site.names("/{name}/Pages/default.aspx", 18, 1)
-    news, meetings = (
-        site.names("/News/Pages/{name}.aspx", 250, 4),
-        site.names("/mg/ieListDocuments.aspx?MId={id}", 300),
-    )
-    members = site.names("/mg/mgUserInfo.aspx?UID={id}", 50)
-    committees = site.names("/mg/ieListMeetings.aspx?CommitteeId={id}", 12)
-    plain = [f"/Pages/{name}.aspx" for name in ("Contact", "Accessibility", "Cookies", "AtoZ")]
-    site.theme = "xhtml office"
-    site.menu = ["/", *services, "/News/Pages/default.aspx", "/Council/Pages/default.aspx", *plain]
-    site.announced = {site.xml("/_vti_bin/spsdisco.aspx", "disco scl soap"): XML}
-    site.page("/", news[:5])
+def statistics_office(site: Layout) -> None:
+    themes = site.names("/themes/{name}", 12, 1)
+    tables, releases = site.names("/table/T{id}", 300), site.names("/releases/{year}/{name}", 250)
+    plain = ["/about-us", "/calendar", "/methods", "/surveys", "/contact-us", "/terms"]
+    site.theme, site.menu = "og", ["/", *themes, "/releases", "/services", "/classifications", *plain]
+    site.page("/", releases[:8], images=[site.xml("/static/logo.svg", "svg")])
     site.pages(plain)
-    for service in services:
-        pages = site.names(service.replace("default", "{name}"), 25)
-        site.page(service, pages)
-        for page in pages:
-            links = [*site.some(pages, 5), page.replace("/Pages/", "/Documents/").replace(".aspx", ".pdf")]
-            if service == services[0] and site.chance(0.3):  # footpaths
-                links.append(
-                    site.xml(page.replace("/Pages/", "/Documents/").replace(".aspx", ".gpx"), "gpx xsi")
-                )
-            site.page(page, links, site.rarely(word=0.05))
-    style = site.xml("/_layouts/15/RssXslt.aspx?List=7c1e", "xslt msxsl ddwrt")
-    feed = site.feed("/_layouts/15/listfeed.aspx?List=7c1e", "", news[:20], style)
-    site.listing("/News/Pages/default.aspx", "/News/Pages/default.aspx?PageFirstRow={}1", news, 10)
-    site.page("/News/Pages/default.aspx", [*news[:10], "/News/Pages/default.aspx?PageFirstRow=21", feed])
-    site.pages(news, has="og")
-    council = [f"/Council/Pages/{name}.aspx" for name in ("Budget", "Elections", "Strategies", "Open-data")]
+    site.listing("/releases", "/releases?p={}", releases, 20)
+    site.page("/releases", [*releases[:20], "/releases?p=2", site.feed("/releases/rss", "dc", releases[:10])])
+    for release in releases:
+        chart = site.xml(f"{release}/figure-1.svg", "svg " + site.rarely(xlink=0.4))
+        site.page(release, [*site.some(tables, 3), f"{release}/data.xlsx"], "dc", images=[chart])
+    for index, theme in enumerate(themes):
+        site.page(theme, [*tables[index :: len(themes)], *site.some(releases, 4)])
+    for table in tables:
+        code = table.rpartition("/")[2]
+        data = site.xml(f"/sdmx/data/{code}/all", "message generic common xsi")
+        structure = site.xml(f"/sdmx/datastructure/{code}/latest", "message structure common")
+        site.page(table, [f"{table}.csv", data, structure, f"{table}/notes"], "schema")
+        site.page(f"{table}/notes", [table])
     site.page(
-        "/Council/Pages/default.aspx", [*council, "/mg/mgListCommittees.aspx", "/mg/mgMemberIndex.aspx"]
+        "/services", ["/services/api", "/services/open-data", "/services/microdata", "/services/library"]
     )
-    site.pages(council, council)
-    spending = site.names("/Council/Documents/spend-{year}-{month}.csv", 30)
-    site.page(council[3], [*spending, site.xml("/Council/Documents/inventory.xml", "inventory dct")])
-    site.theme, site.announced, site.menu = (
-        "xhtml",
-        {},
-        ["/", "/mg/mgListCommittees.aspx", "/mg/mgWhatsNew.aspx"],
-    )
-    site.page("/mg/mgListCommittees.aspx", committees)
-    site.page("/mg/mgMemberIndex.aspx", members)
-    site.page("/mg/mgWhatsNew.aspx", [*meetings[:10], site.feed("/mg/mgRss.aspx", "dc", meetings[:10])])
-    site.pages(members, committees[:3])
-    for index, committee in enumerate(committees):
-        site.page(committee, meetings[index :: len(committees)])
-    for meeting in meetings:
-        site.page(meeting, site.some(members, 6))
+    site.page("/services/api", [site.xml("/sdmx/application.wadl", "wadl")])
+    site.page("/services/open-data", [site.xml("/catalog.rdf", "rdf dcat dct foaf")])
+    site.page("/services/library")
+    studies = site.names("/microdata/catalog/{id}", 30)
+    site.page("/services/microdata", studies)
+    for study in studies:
+        site.page(study, [site.xml(study.replace("catalog", "metadata/export") + "/ddi", "ddi xsi")])
+    schemes = site.names("/classifications/{name}", 10, 1)
+    site.page("/classifications", schemes)
+    for scheme in schemes:
+        site.page(scheme, [f"{scheme}.csv"], announces={site.xml(f"{scheme}.rdf", "rdf skos xkos"): RDF})
 
 
-LAYOUTS = (statute_book, library_catalogue, weather_service, listed_company, pathway_database, town_council)
+def code_forge(site: Layout) -> None:
+    owners = site.names("/{name}", 25, 1)
+    projects = [path for owner in owners for path in site.names(owner + "/{name}", 2, 2)]
+    plain = ["/user/login", "/user/sign_up", "/api/swagger", "/explore/users"]
+    site.theme, site.menu = "og svg", ["/", "/explore/repos", *plain]
+    site.page("/")
+    site.pages(plain, owners)
+    site.listing("/explore/repos", "/explore/repos?page={}", projects, 20)
+    for owner in owners:
+        feeds = {site.feed(f"{owner}.atom", "atom"): ATOM, site.feed(f"{owner}.rss", "content"): RSS}
+        site.page(owner, [path for path in projects if path.startswith(f"{owner}/")], announces=feeds)
+    for project in projects:
+        tabs = [
+            f"{project}/{tab}" for tab in ("issues", "pulls", "releases", "activity", "commits/branch/main")
+        ]
+        names = ["README.md", "LICENSE", "src", *(["pom.xml"] if site.chance(0.3) else [])]
+        files = [f"{project}/src/branch/main/{name}" for name in names]
+        site.page(project, [*tabs, *files], announces={site.feed(f"{project}.rss", "content"): RSS})
+        details = [*site.names(project + "/commit/{id}", 8), *site.names(project + "/issues/{id}", 6)]
+        site.pages(tabs, [*tabs, *details])
+        site.pages(details, tabs)
+        for file in files:
+            raw = file.replace("/src/", "/raw/", 1)
+            site.page(file, [*tabs, site.xml(raw, "maven xsi")] if file.endswith(".xml") else tabs)
+
+
+def hiking_club(site: Layout) -> None:
+    """Joomla, with a gallery and a forum beside it."""
+    areas = site.names("/index.php/walks/{name}", 10, 1)
+    plain = [f"/index.php/{name}" for name in ("about", "join", "committee", "links", "safety")]
+    site.theme = "xhtml"
+    site.menu = ["/", "/index.php/walks", "/index.php/news", "/gallery/", "/forum/", *plain]
+    news = site.names("/index.php/news/{id}-{name}", 200)
+    announced = {
+        site.feed("/index.php?format=feed&type=rss", "atom", news[:10]): RSS,
+        site.feed("/index.php?format=feed&type=atom", "atom", news[:10]): ATOM,
+        site.xml("/index.php/component/search/?format=opensearch", "opensearch"): SEARCH,
+    }
+    site.page("/", news[:6], announces=announced)
+    site.pages(plain)
+    site.listing("/index.php/news", "/index.php/news?start={}0", news, 10)
+    for item in news:
+        site.page(item, has="schema " + site.rarely(office=0.15))
+    site.page("/index.php/walks", areas)
+    for area in areas:
+        walks = site.names(area + "/{id}-{name}", 25)
+        site.page(area, walks)
+        for walk in walks:
+            name = walk.rpartition("/")[2]
+            tracks = [site.xml(f"/images/tracks/{name}.gpx", "gpx xsi " + site.rarely(garmin=0.5))]
+            tracks += [site.xml(f"/images/tracks/{name}.kml", "kml")] if site.chance(0.4) else []
+            site.page(walk, [area, *tracks], "schema")
+    site.menu = ["/", "/gallery/"]
+    albums = site.names("/gallery/index.php?/category/{id}", 20)
+    site.page("/gallery/", albums, announces={site.feed("/gallery/feed.php", "dc media"): RSS})
+    for album in albums:
+        site.page(album, photos := site.names("/gallery/picture.php?/{id}", 12))
+        site.pages(photos, [album])
+    site.menu = ["/", "/forum/", "/forum/ucp.php?mode=login"]
+    boards = site.names("/forum/viewforum.php?f={id}", 6)
+    site.pages(site.menu[2:])
+    site.page("/forum/", boards, announces={site.feed("/forum/app.php/feed", "atom"): ATOM})
+    for board in boards:
+        site.page(board, threads := site.names("/forum/viewtopic.php?t={id}", 30))
+        site.pages(threads, [board])
+
+
+def letters_edition(site: Layout) -> None:
+    letters, people = site.names("/letters/L{id}.html", 350), site.names("/register/person/P{id}.html", 250)
+    places = site.names("/register/place/G{id}.html", 80)
+    about = [f"/project/{name}.html" for name in ("team", "guidelines", "publications", "data", "imprint")]
+    indexes = {
+        "/letters/index.html": letters,
+        "/register/persons.html": people,
+        "/register/places.html": places,
+    }
+    site.theme, site.menu = "xhtml", ["/", *indexes, "/timeline.html", *about]
+    site.page(
+        "/", letters[:2], "dc", images=[site.xml("/resources/img/funder.svg", "svg inkscape sodipodi rdf cc")]
+    )
+    site.pages([*about, "/timeline.html"])
+    site.page(
+        about[1], [site.xml("/schema/letters.odd", "tei sch"), site.xml("/schema/letters.rng", "rng sch")]
+    )
+    site.page(
+        about[3], [site.xml("/api/cmif", "tei"), site.oai("/oai", {"oai_dc": "oai_dc dc", "cmdi": "cmd"})]
+    )
+    for index, entries in indexes.items():
+        site.listing(index, index + "?page={}", entries, 50)
+    for letter in letters:
+        name = letter[9:-5]
+        links = [site.xml(f"/letters/{name}.xml", "tei " + site.rarely(xinclude=0.3)), f"/letters/{name}.pdf"]
+        links += [site.manifest(f"/iiif/{name}/manifest.json", 2)] if site.chance(0.6) else []
+        site.page(
+            letter, [*site.some(people, 5), *site.some(places, 2), *site.some(letters, 2), *links], "dc"
+        )
+    for entry in (*people, *places):
+        site.page(entry, site.some(letters, 6), announces={site.xml(f"{entry[:-5]}.rdf", "rdf gnd owl"): RDF})
+
+
+def transit_agency(site: Layout) -> None:
+    lines, stops = site.names("/routes/{id}", 120), site.names("/stops/{id}-{name}", 700, 2)
+    notices = site.names("/service-updates/{name}", 60, 4)
+    sections = {
+        "/fares": ["passes", "concessions", "refunds", "zones"],
+        "/travelling": ["accessibility", "bikes", "lost-property", "parking", "apps"],
+        "/about": ["board", "careers", "procurement", "developers", "reports", "newsroom"],
+    }
+    site.theme, site.menu = "og", ["/", "/routes", "/service-updates", "/maps", "/plan-a-trip", *sections]
+    icons = [
+        site.xml(f"/themes/transit/icons/{name}.svg", "svg") for name in ("bus", "tram", "ferry", "alert")
+    ]
+    site.page("/", notices[:4], "schema", images=icons)
+    site.page("/plan-a-trip")
+    for section, names in sections.items():
+        site.page(section, pages := [f"{section}/{name}" for name in names])
+        site.pages(pages, pages)
+    site.page(
+        "/about/developers",
+        ["/data/gtfs.zip", site.xml("/data/siri/sx", "siri"), site.xml("/data/stops.xml", "netex gml")],
+    )
+    news = site.names("/about/newsroom/{name}", 90, 5)
+    site.page(
+        "/about/newsroom", news[:30], announces={site.feed("/about/newsroom/feed", "dc", news[:10]): RSS}
+    )
+    site.pages(news, site.some(news, 3), "article")
+    site.page("/service-updates", [*notices, site.feed("/alerts.rss", "georss", notices[:10])])
+    site.pages(notices, lines[:2])
+    site.page("/maps", ["/files/network.pdf", site.xml("/files/network.svg", "svg xlink illustrator")])
+    site.page("/routes", lines)
+    for index, line in enumerate(lines):
+        views = [f"{line}/timetable?day={day}" for day in ("weekday", "saturday", "sunday")]
+        site.page(line, [*views, *stops[index :: len(lines)], site.xml(f"{line}/shape.kml", "kml")])
+        site.pages(views, views)
+    site.pages(stops, lines[:3], "schema")
+    site.sitemap("/sitemap.xml", [*lines, *stops, *news], "xhtml")  # which nothing announces
+
+
+LAYOUTS = (broadcaster, statistics_office, code_forge, hiking_club, letters_edition, transit_agency)

@@ -1,5 +1,5 @@
-"""The layouts that `survey/crawl/jobs/variety.py` may be tuned on."""
+"""The layouts that the frontier may be tuned on."""
 
-from benchmarks.layouts.tuning import everyday, specialist
+from benchmarks.layouts.tuning import everyday, institutional, specialist
 
-LAYOUTS = (*everyday.LAYOUTS, *specialist.LAYOUTS)
+LAYOUTS = (*everyday.LAYOUTS, *specialist.LAYOUTS, *institutional.LAYOUTS)
