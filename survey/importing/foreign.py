@@ -7,13 +7,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from survey.analysis.http.body import WrongEncoding, inflate
 from survey.analysis.limits import MAX_BYTES
 from survey.containment.reader import Reader
 from survey.importing.choice import Choice
 from survey.importing.index import Entry
 from survey.importing.messages import capture_of, revisited
-from survey.importing.warc import Archive, Damaged, Record, opened
+from survey.importing.warc import CLOSE, Archive, Damaged, Record, opened
 from survey.records import Analysis, Capture, Document, Place
 from survey.store.archive import document_record, info_record, payload_digest, response_record
 from survey.store.captures import reads_back_as
@@ -100,32 +102,31 @@ def _is_whole(capture: Capture) -> bool:
 
 
 def _response(entry: Entry, content: Entry, source: Archive) -> _Response:
-    record, stored = _record(content, source)
+    record = _record(content, source)
     capture = capture_of(record, entry.url, entry.fetched_at)
     if content == entry:
-        return _Response(capture, partial(_copied_if_sound, entry, record, stored, capture))
-    capture = revisited(capture, _record(entry, source)[0])
+        return _Response(capture, partial(_copied_if_sound, entry, record, capture))
+    capture = revisited(capture, _record(entry, source))
     return _Response(capture, partial(response_record, capture))
 
 
-def _record(entry: Entry, source: Archive) -> tuple[Record, bytes]:
-    """The record, and its gzip member if it has one."""
+def _record(entry: Entry, source: Archive) -> Record:
     if entry.file != source.file:
         with opened(Path(entry.file)) as elsewhere:
             return _record(entry, elsewhere)
     try:
-        record = source.record_at(entry.offset, _BLOCK_LIMIT)
+        return source.record_at(entry.offset, _BLOCK_LIMIT)
     except Damaged as error:
         raise Damaged(f"{entry.file}, byte {entry.offset}: {error}") from error
-    whole = record.inflated and len(record.block) == record.length
-    return record, source.stored(entry.offset, record.end) if whole else b""
 
 
-def _copied_if_sound(entry: Entry, record: Record, member: bytes, capture: Capture) -> bytes:
+def _copied_if_sound(entry: Entry, record: Record, capture: Capture) -> bytes:
     """The other crawler's gzip member as it is, which saves compressing it, or else a record of our own."""
-    sound = member and reads_back_as(record.inflated, capture)
-    if sound and (not entry.digest or entry.digest == payload_digest(capture.body)):
-        return member
+    if record.member and record.inflated.startswith(b"WARC/1.") and record.inflated.endswith(CLOSE):
+        heads = record.inflated[: -len(capture.body) - len(CLOSE)]  # the body is long, and is known to follow
+        sound = reads_back_as(heads + CLOSE, replace(capture, body=b""))
+        if sound and (not entry.digest or entry.digest == payload_digest(capture.body)):
+            return record.member
     return response_record(capture)
 
 

@@ -2,43 +2,28 @@
 
 import re
 from datetime import datetime
-from typing import NamedTuple, cast, get_args
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
 from survey.analysis.http.body import is_encoded
-from survey.importing.warc import BLANK_LINE, Record, header_fields
+from survey.crawl.live.head import Head, head_in
+from survey.importing.warc import Record
 from survey.records import Capture, Cut
 
-_STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})[^\n]*", re.IGNORECASE)
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,15})[ \t]*(?:;[^\n]*)?\r?\n")
 _WHOLE_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
 _ABOUT_THE_BYTES = ("content-encoding", "content-length", "content-range")
 
 
-class Head(NamedTuple):
-    status: int
-    headers: list[tuple[str, str]]
-    end: int  # where the body starts in the record's block
-
-
 def head_of(record: Record) -> Head | None:
     """None when the record holds a bare body, as a `resource` or a response of HTTP/0.9 does."""
-    head, block = None, record.block
-    if record.fields.get("warc-type") == "resource":
-        return None
-    while (head is None or head.status < 200) and (
-        line := _STATUS_LINE.match(block, head.end if head else 0)
-    ):
-        blank = BLANK_LINE.search(block, line.end())
-        end = blank.end() if blank else len(block)
-        head = Head(int(line[1]), header_fields(block[line.end() : end].decode("latin-1")), end)
-    return head
+    return None if record.fields.get("warc-type", "").lower() == "resource" else head_in(record.block)
 
 
 def capture_of(record: Record, url: str, fetched_at: datetime) -> Capture:
     status, headers, start = head_of(record) or Head(200, _bare_headers(record), 0)
-    named, body = dict(headers), record.block[start:]
+    named, body = dict(headers), b"" if start is None else record.block[start:]
     whole = status != 206 or _is_whole_range(named.get("content-range", ""))
     transfer = named.get("transfer-encoding", "").lower().replace(" ", "").split(",")
     if "chunked" in transfer:

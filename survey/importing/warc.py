@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from survey.analysis.http.body import GZIP_MEMBER, whole_member
+from survey.crawl.live.head import header_fields
 
 _HEAD_LIMIT = 2**17
 _USUAL_SIZE = 2**21  # a larger record is inflated piece by piece
 _GLANCE = 2**12  # nearly always enough for a record's head and its HTTP headers
 _SLACK = 64  # by how many bytes a stated length may be a slip of the writer's
-_CLOSE = b"\r\n\r\n"  # what follows a block (WARC 1.1 §4)
+CLOSE = b"\r\n\r\n"  # what follows a block (WARC 1.1 §4)
 _PADDING = rb"(?:\xef\xbb\xbf)?[\s\0]*+"
 _VERSION = rb"(?i:WARC)/\d\.\d+ *\r?\n"
 _WARC_HEAD = re.compile(
-    _PADDING + _VERSION + rb"((?:(?!HTTP/\d)[^\r\n][^\n]*+\n){1,200}+)(?:\r*\n|(?=HTTP/\d))"
+    _PADDING + _VERSION + rb"((?:(?!HTTP/\d|WARC/\d)[^\r\n][^\n]*+\n){1,200}+)(?:\r*\n|(?=HTTP/\d))"
 )
 # URL, address, date, media type, five more fields in ARC 2, length.
 _ARC_HEAD = re.compile(
@@ -32,7 +33,7 @@ _PLAIN_START = re.compile(_VERSION + rb"|\n(?=(?:https?|dns):[^\n]{1,8192} \d{12
 _SECOND_HEAD = re.compile(_VERSION + b"WARC-Type:")
 _GZIP_START = re.compile(GZIP_MEMBER)
 _GAP = re.compile(_PADDING)
-BLANK_LINE = re.compile(rb"\n\r*\n")
+_BLANK_LINE = re.compile(rb"\n\r*\n")
 
 
 class Damaged(Exception):
@@ -52,7 +53,8 @@ class Record(NamedTuple):
     block: bytes  # no more of it than was asked for
     length: int  # of the whole block
     end: int  # the offset of the next record
-    inflated: bytes = b""  # the content of its gzip member, as far as that was kept
+    member: bytes = b""  # the gzip member that it is, if all of the block was asked for
+    inflated: bytes = b""  # that member's content
 
 
 class _Head(NamedTuple):
@@ -88,12 +90,9 @@ class Archive:
                 )
                 fields, start, length, close = _head(content, 0)
                 size = int.from_bytes(self._data[end - 4 : end], "little")
-                if length == size - start - len(close) and BLANK_LINE.search(content, start):
+                if length == size - start - len(close) and _BLANK_LINE.search(content, start):
                     return Record(fields, content[start : start + length], length, end)
         return self.record_at(offset, _HEAD_LIMIT)
-
-    def stored(self, start: int, stop: int) -> bytes:
-        return self._data[start:stop]
 
     def next_record(self, start: int, stop: int) -> int:
         """The offset of the first whole record or sound gzip member in this range, or else `stop`."""
@@ -150,7 +149,7 @@ class Archive:
             if abs(stated - stop) <= _SLACK and (closed or stated <= end):
                 return stop if closed else end, end
         # A record may well be torn after its HTTP headers, or at a line feed, and so look closed.
-        if closed and len(close) > 1 and BLANK_LINE.search(data, start, stop):
+        if closed and len(close) > 1 and _BLANK_LINE.search(data, start, stop):
             return stop, end
         if length is None:
             raise Damaged("the record states no length")
@@ -167,7 +166,9 @@ class Archive:
         if length != size - start - len(close):
             raise NotOneRecord(end)
         assert length is not None
-        return Record(fields, content[start : start + min(length, limit)], length, end, content)
+        block = content[start : start + min(length, limit)]
+        member = self._data[offset:end] if len(block) == length else b""
+        return Record(fields, block, length, end, member, content)
 
     def _next_member(self, offset: int) -> int:
         """Where the next gzip member seems to start, if that is near; else -1."""
@@ -206,21 +207,13 @@ def opened(path: Path) -> Iterator[Archive]:
         yield Archive(str(path), data)
 
 
-def header_fields(text: str) -> list[tuple[str, str]]:
-    """The `Name: value` lines of WARC or HTTP, unfolded, with their names in lower case."""
-    if "\n " in text or "\n\t" in text:
-        text = re.sub(r"\r?\n[ \t]+", " ", text)
-    lines = (line.partition(":") for line in text.replace("\r", "").split("\n"))
-    return [(name.strip().lower(), value.strip(" \t")) for name, colon, value in lines if colon and name]
-
-
 def _head(data: bytes | mmap.mmap, offset: int) -> _Head:
     if head := _WARC_HEAD.match(data, offset, offset + _HEAD_LIMIT):
         if _SECOND_HEAD.search(head[1]):
             raise Damaged("the record breaks off in its header")
         fields = dict(header_fields(head[1].decode(errors="replace")))
         stated = re.fullmatch(r"[0-9]{1,18}", fields.get("content-length", ""))
-        close = _CLOSE if head[1].endswith(b"\r\n") else b"\n\n"
+        close = CLOSE if head[1].endswith(b"\r\n") else b"\n\n"
         return _Head(fields, head.end(), int(stated[0]) if stated else None, close)
     if head := _ARC_HEAD.match(data, offset, offset + _HEAD_LIMIT):
         url, date, media_type, length = (field.decode(errors="replace") for field in head.groups())

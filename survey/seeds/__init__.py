@@ -46,7 +46,8 @@ def read_seeds(path: Path, unit: Unit = "host") -> list[Site]:
 
 def seeds_in(content: bytes, name: str) -> Iterator[Seed]:
     """The seeds of a file of this name, in its order. Their addresses are not checked yet."""
-    text = html_to_unicode(None, content)[1]
+    # w3lib panics on bytes that end in `<meta`.
+    text = html_to_unicode(None, content + b" " if content[-5:].lower() == b"<meta" else content)[1]
     if "\0" in text:
         raise SurveyError(f"{name} is not a text file: unpack it, or save it as CSV in UTF-8.")
     try:
