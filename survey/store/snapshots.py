@@ -20,10 +20,10 @@ from survey.store.schema import SNAPSHOT
 
 FORMAT_VERSION = 2
 TABLES = SNAPSHOT.tables
-_ADDED_IN_2 = {
-    "runs": ("sampling_version",),
-    "sites": ("budget", "robots_digest"),
-    "documents": ("platform", "xml_error_kind", "stand_in", "likeness"),
+_ADDED_IN_2 = {  # the last columns of their tables, with their values in format 1
+    "runs": {"sampling_version": "1"},
+    "sites": dict.fromkeys(("budget", "robots_digest"), "NULL"),
+    "documents": dict.fromkeys(("platform", "xml_error_kind", "stand_in", "likeness"), "NULL"),
 }
 
 # A DuckDB file has three headers and then its blocks, each of which starts with its checksum.
@@ -121,20 +121,16 @@ def read_in_full(folder: DataFolder, run: str) -> None:
 
 def _show_as_current(db: Database, name: str) -> None:
     """Put views in the place of a format 1 snapshot. What it never recorded is NULL."""
-    steps = [f"ALTER DATABASE {name} SET ALIAS TO {name}_stored", f"ATTACH ':memory:' AS {name}"]
+    steps = [f"ALTER DATABASE {name} SET ALIAS TO {name}_stored", f"ATTACH ':memory:' AS {name}", "BEGIN"]
     for table, columns in SNAPSHOT.columns.items():
-        source = "(SELECT 0 WHERE false)" if table == "term_details" else f"{name}_stored.{table}"
-        lacking = (
-            [column for column, _, _ in columns] if table == "term_details" else _ADDED_IN_2.get(table, ())
-        )
-        cells = (
-            f"{1 if column == 'sampling_version' else 'NULL'}::{kind} AS {column}"
-            if column in lacking
-            else column
-            for column, kind, _ in columns
-        )
-        steps.append(f"CREATE VIEW {name}.{table} AS SELECT {', '.join(cells)} FROM {source}")
-    db.execute(";".join(steps))
+        if table == "term_details":
+            query = f"SELECT {', '.join(f'NULL::{kind} AS {column}' for column, kind, _ in columns)} LIMIT 0"
+        else:
+            added = _ADDED_IN_2.get(table, {})
+            cells = (f"{added[column]}::{kind} AS {column}" for column, kind, _ in columns if column in added)
+            query = f"SELECT {', '.join(['*', *cells])} FROM {name}_stored.{table}"
+        steps.append(f"CREATE VIEW {name}.{table} AS {query}")
+    db.execute(";".join([*steps, "COMMIT"]))
 
 
 def _attach_file(db: Database, path: Path, name: str) -> None:

@@ -18,7 +18,7 @@ def faulty(fault, *hrefs):
 
 @pytest.fixture
 def faults_met(tmp_path, monkeypatch):
-    """Arms the analysers of this process and of commands. Gives the URLs of the faulty pages that they met."""
+    """Arms the analysers of this process and of commands. Gives the faulty URLs that they met."""
     log = tmp_path / "faults-met"
     log.touch()
     monkeypatch.setenv("FAULTS_MET", str(log))

@@ -1,4 +1,4 @@
-"""Gives analysers a parser that misbehaves on the documents that ask for it. See `tests/support/faults.py`."""
+"""Gives analysers a parser that misbehaves on documents that ask for it. See `tests/support/faults.py`."""
 
 import os
 import re
