@@ -30,6 +30,7 @@ class _Contents:
     sizes: dict[str, int] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)  # by file
     documents: set[_Key] = field(default_factory=set)
+    settled: set[str] = field(default_factory=set)  # the sites with a document of the settle stage
     arrivals: dict[str, str] = field(default_factory=dict)  # for each site, a root that was analysed
     crawled: set[str] = field(default_factory=set)  # the sites with a document of the crawl stage
 
@@ -76,8 +77,10 @@ def _count(document: Document, file: str, contents: _Contents) -> None:
         contents.expect(document.place.file, document.place.offset)
     if "-crawl-" in file:
         contents.crawled.add(document.site)
-    elif "-settle-" in file and document.analysis.outcome in ANALYSED:
-        contents.arrivals.setdefault(document.site, document.url)
+    elif "-settle-" in file:
+        contents.settled.add(document.site)
+        if document.analysis.outcome in ANALYSED:
+            contents.arrivals.setdefault(document.site, document.url)
 
 
 def _against_snapshot(contents: _Contents, manifest: Manifest, snapshot: Path) -> list[str] | None:
@@ -115,5 +118,4 @@ def _against_sites(contents: _Contents, manifest: Manifest) -> list[str]:
         wanted = max(1, min(len(shards["0002-settle"]), len(domains)))
         if present < wanted and 2 * wanted * len(set(own) - contents.crawled) >= len(own):
             contents.expect(f"{first_crawl}-{present}.warc.gz")
-    recorded = {site for site, _ in contents.documents}
-    return [site.site for site in manifest.sites if site.site not in recorded]
+    return [site.site for site in manifest.sites if site.site not in contents.settled]
