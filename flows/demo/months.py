@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from flows.demo.reset import clear_invented
 from flows.demo.server import serving
-from flows.demo.story import MONTHS, run_of
+from flows.demo.story import MONTHS, SERVERS, run_of
 from flows.demo.web import InventedWeb
 from flows.engine.server import prefect_server
 from flows.run.flow import run_survey
@@ -31,9 +32,10 @@ def survey_months(folder: DataFolder, months: int, watch: Sequence[str]) -> Path
         clear_invented(folder)
         notify("Starting a private Prefect server, and an invented web on this machine.")
         web = InventedWeb()
-        with prefect_server(folder), serving(web.answer, _USUAL_PORT) as port:
+        with prefect_server(folder), ExitStack() as servers:
+            web.ports = [servers.enter_context(serving(web.answer, _USUAL_PORT + n)) for n in range(SERVERS)]
             for number, web.month in enumerate(MONTHS[-months:], 1):
-                work, seeds = Work(folder, run_of(web.month)), web.seeds(port)
+                work, seeds = Work(folder, run_of(web.month)), web.seeds()
                 notify(f"Surveying {work.name}: {len(seeds)} sites ({number} of {months})")
                 work.start(_SETTINGS, seeds, invented=True)
                 with work.running():

@@ -4,15 +4,19 @@
 - All year a few sites a month take FBML out or put schema.org in: only the yearly comparison can tell.
 - In December walking clubs join the list: GPX's share jumps, with no like-for-like change.
 - Media RSS comes and goes: counts, and no verdict.
-- One site shuts robots out in June and one goes down in November: they leave the panel, and drop nothing.
+- In December Podloft turns chapters on for its shows, which share its domain: a switch, and no verdict.
+- In December most podcasts add `itunes:episode`, and in June all give up `itunes:keywords`: news of terms alone.
+- In September the libraries move from IIIF 2 to 3: their family stays where it was.
+- Sites shut robots out, go down, are parked or put up a bot wall: they leave the panel, and drop nothing.
 
 A *trait* is a word that the templates test for. A site's `kind` is one too, and is its group.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 YEAR = 2026
 MONTHS = range(1, 13)
+SERVERS = 6
 
 _PLACES = """
     alder birch bracken cedar clover damson elder fennel gorse hazel heather juniper larch linden
@@ -22,10 +26,12 @@ _PLACES = """
 
 @dataclass(frozen=True)
 class InventedSite:
-    label: str  # it is at LABEL.localhost
+    label: str
     kind: str
     generator: str | None
     listed: range
+    host: str  # it is at HOST.localhost
+    server: int = 0  # sites that share a host, and so a domain, differ in their server's port
     traits: dict[str, range] = field(default_factory=dict)  # with the months that each lasts
 
     @property
@@ -43,6 +49,10 @@ def run_of(month: int) -> str:
 def invented_sites() -> list[InventedSite]:
     blogs = _sites("blogs", "notes", {"Inkmoss 6.2": 11, "Quillfern 3.1": 5, None: 2})
     podcasts = _sites("podcasts", "radio", {"Castwright 4": 11, "Wavecrate 2.8": 6, None: 3})
+    shows = [
+        replace(site, host="podloft", server=server)
+        for server, site in enumerate(_sites("podcasts", "hour", {"Podloft": SERVERS}))
+    ]
     news = _sites("news", "gazette", {"Pressloom 11": 7, "Inkmoss 6.2": 3})
     councils = _sites("government", "council", {"Civicloom 9": 6, None: 4})
     libraries = _sites("libraries", "library", {"Shelfmarker 7.4": 6})
@@ -53,6 +63,12 @@ def invented_sites() -> list[InventedSite]:
     _give("podcasting", podcasts[17:18], MONTHS)
     _give("podcasting", podcasts[12:13], _since(5))
     _give("podcasting", podcasts[18:19], _since(9))
+    _give("chapters", shows, _since(12))
+    _give("episodes", podcasts[:2], MONTHS)
+    _give("episodes", podcasts[8:], _since(12))
+    _give("keywords", podcasts[5:15], range(1, 6))
+    _give("misspelling", podcasts[18:19], MONTHS)
+    _give("iiif-3", libraries, _since(9))
     for index, site in enumerate([*news[:8], *blogs[3:], *podcasts[::5]]):
         site.traits["fbml"] = MONTHS if index % 3 == 2 else range(1, 2 + index * 4 % 11)
     for index, site in enumerate([*news, *blogs[::2], *councils[:4], *podcasts[12:17]]):
@@ -60,6 +76,9 @@ def invented_sites() -> list[InventedSite]:
     for index, site in enumerate([*news[2:], *blogs[11:14]]):
         site.traits["media"] = [MONTHS, _since(2 + index), range(1, 2 + index)][index % 3]
     _give("open-graph", [*news, *blogs[:14], *podcasts[:15], *councils[:3], *clubs[:7]], MONTHS)
+    _give("cards", [*news[:7], *blogs[:6], *podcasts[:5]], MONTHS)
+    _give("dc-meta", [*libraries[2:], *councils[:4]], MONTHS)
+    _give("entries", blogs[11:16], MONTHS)
     _give("xhtml", [*blogs[15:], *libraries[:3], *councils[4:6]], MONTHS)
     _give("logo", [*news[:5], *councils[:6], *blogs[::4], *clubs[::4]], MONTHS)
     _give("track", [blogs[2], councils[1], *clubs], MONTHS)
@@ -71,6 +90,8 @@ def invented_sites() -> list[InventedSite]:
     _give("xslt", blogs[11:13], range(1, 10))
     _give("broken-feed", [podcasts[19], blogs[16], news[8]], MONTHS)
     _give("broken-feed", podcasts[17:18], _since(8))
+    _give("warning", blogs[4:6], _since(10))
+    _give("entity", news[2:3], MONTHS)
     _give("broken-link", [libraries[1], councils[7], standards[1]], MONTHS)
     _give("tides", [*standards, councils[0]], MONTHS)
     _give("tides", councils[2:3], _since(10))
@@ -78,7 +99,9 @@ def invented_sites() -> list[InventedSite]:
     _give("blocked", news[9:], _since(6))
     _give("down", blogs[1:2], _since(11))
     _give("down", councils[9:], range(4, 5))
-    return [*blogs, *podcasts, *news, *councils, *libraries, *standards, *clubs]
+    _give("parked", blogs[17:], _since(10))
+    _give("walled", news[5:7], _since(12))
+    return [*blogs, *podcasts, *shows, *news, *councils, *libraries, *standards, *clubs]
 
 
 def _sites(
@@ -86,7 +109,7 @@ def _sites(
 ) -> list[InventedSite]:
     each = [generator for generator, count in generators.items() for _ in range(count)]
     return [
-        InventedSite(f"{place}-{noun}", kind, generator, listed)
+        InventedSite(f"{place}-{noun}", kind, generator, listed, f"{place}-{noun}")
         for place, generator in zip(_PLACES.split(), each, strict=False)
     ]
 

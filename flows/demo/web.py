@@ -22,6 +22,7 @@ _DOCUMENTS = {
     "/minutes.html": ("minutes.html", {"office"}),
     "/walks/river.gpx": ("river.gpx", {"track"}),
     "/records/atlas.xml": ("mods.xml", {"libraries"}),
+    "/iiif/manifest.json": ("manifest.json", {"libraries"}),
     "/subjects.rdf": ("subjects.rdf", {"libraries"}),
     "/ns/tides": ("rddl.xhtml", {"namespace-owner"}),
     "/ns/tides.xsd": ("tides.xsd", {"namespace-owner"}),
@@ -30,6 +31,7 @@ _DOCUMENTS = {
 _TYPES = {
     ".atom": "application/atom+xml",
     ".html": "text/html",
+    ".json": "application/ld+json",
     ".rdf": "application/rdf+xml",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
@@ -47,24 +49,28 @@ _TEMPLATES = Environment(
 class InventedWeb:
     def __init__(self) -> None:
         self.month = MONTHS[0]
-        self._sites = {site.label: site for site in invented_sites()}
+        self.ports: list[int] = []  # of the servers
+        self._sites = {(site.host, site.server): site for site in invented_sites()}
 
-    def seeds(self, port: int) -> list[Site]:
+    def seeds(self) -> list[Site]:
         """The list of sites in the present month."""
         return [
-            Site(f"{label}.localhost:{port}", (f"http://{label}.localhost:{port}/",), site.kind)
-            for label, site in sorted(self._sites.items())
+            Site(name := f"{host}.localhost:{self.ports[server]}", (f"http://{name}/",), site.kind)
+            for (host, server), site in sorted(self._sites.items())
             if self.month in site.listed
         ]
 
     def answer(self, label: str, path: str, port: int) -> Answer:
-        if not (site := self._sites.get(label)):
+        if not (site := self._sites.get((label, self.ports.index(port)))):
             return NOT_FOUND
         has = site.traits_in(self.month) | {site.kind}
         if "down" in has:
             return Answer("This site is down.", status=503)
         templates = {path: template for path, (template, needs) in _DOCUMENTS.items() if needs & has}
-        if not (template := templates.get(path) or _EVERYWHERE.get(path)):
+        template = templates.get(path) or _EVERYWHERE.get(path)
+        if has & {"parked", "walled"} and path != "/robots.txt":
+            template = "stand-in.html"
+        if not template:
             return NOT_FOUND
         text = _TEMPLATES.get_template(template).render(
             site=site,
@@ -72,6 +78,6 @@ class InventedWeb:
             paths=templates,
             origin=f"http://{label}.localhost:{port}",
             day=f"{run_of(self.month)}-01",
-            tides=f"http://alder-standards.localhost:{port}/ns/tides",
+            tides=f"http://alder-standards.localhost:{self.ports[0]}/ns/tides",
         )
         return Answer(text, _TYPES.get(PurePosixPath(template).suffix, "application/xml"))

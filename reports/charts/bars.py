@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from reports.charts.canvas import INK, Canvas, Chart, Heading, Key, tag
+from reports.charts.canvas import INK, RULE, Canvas, Chart, Heading, Key, tag
 from reports.pages.wording import percent
 
-_ROW, _NAME_AT, _BAR_AT = 36, 8, 23  # a name stands above its bar, which leaves a phone room for both
-_FIGURE_ROOM = 52
+_ROW, _NAME_AT, _BAR_AT = 38, 9, 25  # a name stands above its bar, which leaves a phone room for both
+_FIGURE_ROOM, _FIGURE_SHARE = 52, 0.17  # in pixels, and of the narrowest plot
 _NAME_LENGTH = 40
 _SOLID, _PALE = 'stroke-width="12"', 'stroke-width="12" opacity=".35"'
 
@@ -38,13 +38,14 @@ def share_chart(bars: Sequence[tuple[str, str, float]], heading: Heading) -> Cha
 def movers_chart(bars: Sequence[Bar], heading: Heading) -> Chart:
     """Sites lost to the left of an axis, and sites gained to its right."""
     most_lost, most_gained = max(bar.losses for bar in bars), max(bar.gains for bar in bars)
-    left_room = _FIGURE_ROOM if most_lost else 0
-    canvas = Canvas(len(bars) * _ROW, left_room, _FIGURE_ROOM)
-    scale = 1 / max(most_lost + most_gained, 6)
-    middle = most_lost * scale
+    canvas = Canvas(len(bars) * _ROW, 0, 0)
+    left_room = _FIGURE_SHARE if most_lost else 0
+    scale = (1 - left_room - _FIGURE_SHARE) / max(most_lost + most_gained, 6)
+    middle = left_room + most_lost * scale
     for row, bar in enumerate(bars):
         y, left, right = row * _ROW + _BAR_AT, middle - bar.losses * scale, middle + bar.gains * scale
-        canvas.label(0, row * _ROW + _NAME_AT, tag(bar.label, _NAME_LENGTH), dx=-left_room)
+        canvas.label(0, row * _ROW + _NAME_AT, tag(bar.label, _NAME_LENGTH))
+        canvas.line(0, y + 10, 1, y + 10, f'class="rule" stroke="{RULE}" stroke-width=".7"')
         canvas.line(left, y, right, y, f'stroke="{bar.colour}" {_SOLID if bar.solid else _PALE}')
         canvas.line(middle, y - 8, middle, y + 8, f'class="tick" stroke="{INK}"')
         if bar.losses:

@@ -8,6 +8,7 @@ from reports.charts.timeline import Line, Timeline
 from reports.pages.wording import percent
 
 _WIDTH, _HEIGHT, _MARGIN = 84, 22, 3
+_FLOOR = f'<path d="M{_MARGIN} {_HEIGHT - _MARGIN}H{_WIDTH - _MARGIN}" stroke="#888" opacity=".25"/>'
 
 
 def sparkline(line: Line, timeline: Timeline) -> Markup:
@@ -32,6 +33,6 @@ def sparkline(line: Line, timeline: Timeline) -> Markup:
     return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{_WIDTH}" height="{_HEIGHT}" role="img" '
         f'aria-label="{escape(label)}{", like for like" * bool(line.like_for_like)}" fill="none" '
-        f'stroke="{escape(line.colour)}" stroke-linecap="round">{faint}<path d="{line_path}" stroke-width="1.6"/>'
+        f'stroke="{escape(line.colour)}" stroke-linecap="round">{_FLOOR}{faint}<path d="{line_path}" stroke-width="1.6"/>'
         f'<path d="M{spot(timeline.places[last], bold[last])}h0" stroke-width="4"/></svg>'
     )

@@ -16,7 +16,9 @@ from reports.pages.wording import percent, run_title
 MOST_LINES = MOST_COLOURS
 _TOP, _BOTTOM, _HEIGHT, _LEFT = 10, 270, 296, 46
 _NAME_LENGTH, _NAME_INDENT = 24, 32
-_DATE_GAP = 0.31  # of the plot's width: room for a date on the narrowest phone
+# Where a date is wanted, how far off its run may lie, and its class: `spare` shows only in a wide chart.
+_DATES = ((0, 0, ""), (1, 0, ""), (0.5, 0.14, ""), (0.25, 0.07, "spare"), (0.75, 0.07, "spare"))
+_DATE_GAP = 0.18
 _MOST_DOTS = 40
 _STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
 
@@ -126,16 +128,16 @@ def _keys(lines: Sequence[Line], timeline: Timeline, any_faint: bool) -> list[Ke
 
 
 def _time_axis(canvas: Canvas, timeline: Timeline) -> None:
-    """Date the last run, the first, and those between that there is room for."""
-    first = min(timeline.runs)
-    free_below = 1.0
-    for run, x in reversed(timeline.places.items()):
+    for x in timeline.places.values():
         canvas.line(x, _BOTTOM, x, _BOTTOM + 4, _RULED)
-        if x <= free_below and (x >= _DATE_GAP or run == first):
+    dated: list[float] = []
+    for wanted, leeway, shown in _DATES:
+        off, x, run = min((abs(x - wanted), x, run) for run, x in timeline.places.items())
+        if off <= leeway and all(abs(x - other) >= _DATE_GAP for other in dated):
+            dated.append(x)
             words = [word[:3] if word.isalpha() else word for word in run_title(run).split()]
-            canvas.label(x, _BOTTOM + 17, " ".join(words), "middle")
-            canvas.line(x, _BOTTOM, x, _BOTTOM + 8, f'class="tick" stroke="{INK}"')
-            free_below = x - _DATE_GAP
+            canvas.label(x, _BOTTOM + 17, " ".join(words), "middle", style=f'class="{shown}"')
+            canvas.line(x, _BOTTOM, x, _BOTTOM + 8, f'class="tick {shown}" stroke="{INK}"')
     for before, after in timeline.breaks:
         x = (timeline.places[before] + timeline.places[after]) / 2
         canvas.line(x, _TOP, x, _BOTTOM, _DASHED)

@@ -33,7 +33,6 @@ RIVALS = {
         "http://ogp.me/ns#",
         "https://developer.twitter.com/en/docs/twitter-for-websites/cards/overview/markup",
         "http://schema.org/",
-        "http://purl.org/dc/elements/1.1/",
         "https://scholar.google.com/intl/en/scholar/inclusion.html",
         "http://microformats.org/profile/hatom",
         "http://microformats.org/profile/h-entry",
@@ -81,7 +80,7 @@ class Figures:
 
 
 def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figures:
-    names = ("shares", "totals", "census", "xml_errors", "leaks", "coverage", "unmeasured")
+    names = ("shares", "totals", "census", "xml_errors", "leaks", "embedded", "coverage", "unmeasured")
     tables = {name: query(db, name, run=run) for name in names}
     tables["family_shares"] = query(db, "shares", "family", run=run)
     totals, watch = tables["totals"].rows[-1], subjects.watch

@@ -122,7 +122,7 @@ def _period(
     tables: dict[str, Table],
 ) -> Period:
     span = {"run": run, "previous_run": since, "table": Sql(_table(name, ""))}
-    movers = Sql(" + ".join([*GAINS, *LOSSES, *["joined", "departed"] * (kind == "vocabulary")]))
+    movers = Sql(" + ".join([*GAINS, *LOSSES, *["joined", "departed"] * (kind in ("vocabulary", "family"))]))
     changes = tables[_table(name, "changes")] = query(db, "changes", kind, movers=movers, **span)
     rows = {Subject.of(kind, row): row for row in changes.rows}
     listed = [

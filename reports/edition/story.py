@@ -64,8 +64,8 @@ def tell(figures: Figures) -> Story:
     )
 
 
-def _weight(move: Move) -> tuple[bool, int]:
-    return move.subject.kind != "vocabulary", -abs(move.gains - move.losses)
+def _weight(move: Move) -> tuple[bool, int, bool]:
+    return move.subject.kind != "vocabulary", -abs(move.gains - move.losses), not move.up
 
 
 def _follows(move: Move, causes: Sequence[Move]) -> bool:

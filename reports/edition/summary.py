@@ -103,7 +103,8 @@ class _Summary:
         sites = [shortened(site) for site in move.sites[:_NAMED_SITES]]
         if more := len(move.sites) - len(sites):
             sites.append(counted(more, "other"))
-        where = f" ({'gained' if move.up else 'lost'}: {listed(sites)})" if sites else ""
+        which = ("gained: " if move.up else "lost: ") if move.gains and move.losses else ""
+        where = f" ({which}{listed(sites)})" if sites else ""
         if move.row.verdict:
             return f"{self._shift(move)}: it {tally(move)}{where}"
         return self._switch(move) if move.switch else f"{self._name(move.subject)} {tally(move)}{where}"

@@ -1,3 +1,6 @@
+{% if "warning" in has %}
+Warning: Undefined variable $feed in feed.php on line 3
+{% endif %}
 <?xml version="1.0" encoding="UTF-8"?>
 {% if "xslt" in has %}
 <?xml-stylesheet type="text/xsl" href="/feed.xsl"?>
@@ -15,6 +18,9 @@
 {% if "podcasting" in has %}
   xmlns:podcast="https://podcastindex.org/namespace/1.0"
 {% endif %}
+{% if "chapters" in has %}
+  xmlns:psc="http://podlove.org/simple-chapters"
+{% endif %}
 {% if "media" in has %}
   xmlns:media="http://search.yahoo.com/mrss/"
 {% endif %}
@@ -25,7 +31,7 @@
 <channel>
   <title>{{ site.title }}</title>
   <link>{{ origin }}/</link>
-  <description>{{ "News & views"|safe if "broken-feed" in has else "News & views" }}</description>
+  <description>{{ "News & views"|safe if "broken-feed" in has else "News & views" }}{{ "&hellip;"|safe if "entity" in has }}</description>
 {% if site.generator %}
   <generator>{{ site.generator }}</generator>
   <atom:link rel="self" type="application/rss+xml" href="{{ origin }}/feed.xml"/>
@@ -34,6 +40,12 @@
   <itunes:author>{{ site.title }}</itunes:author>
   <itunes:category text="Science"/>
   <itunes:explicit>false</itunes:explicit>
+{% endif %}
+{% if "keywords" in has %}
+  <itunes:keywords>weather,harvest</itunes:keywords>
+{% endif %}
+{% if "misspelling" in has %}
+  <itunes:explict>false</itunes:explict>
 {% endif %}
 {% if "podcasting" in has %}
   <podcast:locked>yes</podcast:locked>
@@ -52,6 +64,12 @@
 {% else %}
     <dc:creator>{{ site.title }}</dc:creator>
     <dc:date>{{ day }}</dc:date>
+{% endif %}
+{% if "episodes" in has %}
+    <itunes:episode>{{ loop.index }}</itunes:episode>
+{% endif %}
+{% if "chapters" in has %}
+    <psc:chapters version="1.2"><psc:chapter start="00:00" title="Welcome"/></psc:chapters>
 {% endif %}
 {% if "podcasting" in has and site.generator %}
     <podcast:transcript url="{{ origin }}/{{ loop.index }}.vtt" type="text/vtt"/>
