@@ -9,6 +9,7 @@ from reports.edition.series import render_editions
 from reports.pages import addresses
 from reports.pages.masthead import UNNAMED, Masthead
 from reports.pages.writer import Writer
+from reports.status import remove_if_indiscreet
 from reports.watch import watch_list
 from survey.catalog import load_catalog
 from survey.catalog.lookups import load_lookups
@@ -31,6 +32,7 @@ def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = 
         # The directory goes first, so that an edition never links to a page that is not there yet.
         render_directory(db, catalog, load_lookups(folder), latest, writer)
         render_editions(db, folder, writer, watched)
+    remove_if_indiscreet(folder.site)
     writer.sweep()
     mark_reported(folder)
     return folder.site / addresses.HOME

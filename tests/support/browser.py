@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
+DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 375, "height": 700}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

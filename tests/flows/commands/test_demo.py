@@ -43,7 +43,7 @@ def test_it_ends_with_the_report_and_a_query_that_works(demo):
 
 def test_the_report_tells_the_story_and_is_marked_as_invented(demo):
     front_page = (demo[0].site / "index.html").read_text()
-    for words in ("invented data", "Podcasting 2.0 rose", "Castwright"):
+    for words in ("invented data", "Podcasting 2.0 rose", "Castwright", "itunes:episode", "Podloft</a></b> turned", "IIIF family", "Junk before the declaration"):
         assert words in front_page
 
 
@@ -57,6 +57,11 @@ def test_new_sites_move_a_share_but_not_the_like_for_like_change(demo):
     [
         "sites WHERE status = 'blocked'",
         "sites WHERE status = 'unreachable'",
+        "documents WHERE stand_in IS NOT NULL",
+        "observations WHERE syntax = 'meta'",
+        "observations WHERE syntax = 'microformats'",
+        "term_details WHERE term = 'transcript' AND value = 'text/vtt'",
+        "sites JOIN sites other USING (domain) WHERE sites.site <> other.site",
         "documents WHERE kind = 'rss' AND NOT well_formed",
         "documents WHERE stylesheet IS NOT NULL",
         "documents WHERE outcome = 'missing'",

@@ -4,14 +4,8 @@ import re
 
 import pytest
 
-from reports.database import opened
-from reports.edition.render import render_edition
-from reports.pages import addresses
-from reports.pages.writer import Writer
-from reports.watch import watched
-from survey.catalog import load_catalog
 from survey.records import Document
-from survey.trends.history import derive
+from tests.support.editions import edition
 from tests.support.histories import ATOM, DC, FAILED, PODCAST, homes, opening, text_of
 from tests.support.runs import having, seal_analyses, seal_documents
 
@@ -19,23 +13,12 @@ CLAIM = re.compile(r"\b(rose|fell|steady)\b|[▲▼]")
 USUAL = homes(200, lambda n: [ATOM, *[DC] * (n < 80)])
 
 
-def edition(folder, *webs, watch=()):
-    """Seal these as the first months of 2027, and render the latest edition alone."""
-    for month, web in enumerate(webs, 1):
-        seal_analyses(folder, f"2027-{month:02}", web)
-    derive(folder)
-    run, names = folder.sealed_run(None), watched(load_catalog(folder), watch)
-    with opened(folder) as db:
-        render_edition(db, Writer(folder.site), run, names, set(), latest=False)
-    return folder.site / addresses.edition(run)
-
-
 def test_a_third_of_the_sites_being_down_is_no_fall(folder):
     page = edition(folder, USUAL, USUAL | {f"http://site{n}.org/": FAILED for n in range(67)})
     assert not CLAIM.search(text_of(page))
     assert "67 sites left it or could not be measured" in opening(page)
     assert "went from 40.0% to 9.8%, although none of the sites compared gained or lost it." in opening(page)
-    assert "sample changed" in text_of(page, "//aside//svg")
+    assert "like for like: 9.8% in January 2027, 9.8% in February 2027" in text_of(page, "//aside//svg")
     assert text_of(page, "//*[@id='unmeasured']/tbody/tr[1]/*") == "site0.org unreachable 503"
     assert "The first 20 of 67." in text_of(page)
 
@@ -76,8 +59,7 @@ def test_a_larger_page_budget_is_no_rise_and_is_marked(folder):
     page = edition(folder)
     assert not CLAIM.search(text_of(page))
     assert "--pages-per-site went from 50 to 100" in opening(page)
-    assert "method changed" in text_of(page, "//aside//svg")
-    assert "+30.0 †" in text_of(page, "//table")
+    assert "only the documents that both read are compared" in opening(page)
 
 
 def test_twenty_adopters_in_two_hundred_lead_with_their_platform(folder):
@@ -106,7 +88,7 @@ def test_a_rise_that_has_stopped_leaves_the_headline_and_stays_in_the_prose(fold
     assert text_of(page, "//h1") == "Atom leads, on 20 of 20 sites; 1 site adopted Dublin Core"
     assert "Since January 2027, Podcasting 2.0 rose by 50.0 points" in opening(page)
     assert "sample changed" not in text_of(page)
-    year = "//h3[.='Since January 2027']/following::tbody[1]/tr/th/a"
+    year = "//h3[.='The long view: since January 2027']/following::tbody[1]/tr/th/a"
     assert text_of(page, year) == "Podcasting 2.0 Dublin Core"
 
 

@@ -6,7 +6,7 @@ from reports.pages.wording import listed, percent, points, reason, run_title
 
 def test_rounding_never_turns_a_few_into_none_or_most_into_all():
     assert [*map(percent, [0, 0.0001, 0.9999, 1, None])] == ["0.0%", "<0.1%", ">99.9%", "100.0%", "–"]
-    assert [*map(points, [0, -0.0002, 0.1])] == ["0.0", "−0.02", "+10.0"]
+    assert [*map(points, [0, -0.000002, -0.0002, 0.1])] == ["0.0", "0.0", "−0.02", "+10.0"]
 
 
 def test_runs_and_lists_are_written_as_in_prose():
