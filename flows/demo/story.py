@@ -5,7 +5,7 @@
 - In December walking clubs join the list: GPX's share jumps, with no like-for-like change.
 - Media RSS comes and goes: counts, and no verdict.
 - In December Podloft turns chapters on for its shows, which share its domain: a switch, and no verdict.
-- In December most podcasts add `itunes:episode`, and in June all give up `itunes:keywords`: news of terms alone.
+- In June podcasts give up `itunes:keywords`, and in December add `itunes:episode`: news of terms alone.
 - In September the libraries move from IIIF 2 to 3: their family stays where it was.
 - Sites shut robots out, go down, are parked or put up a bot wall: they leave the panel, and drop nothing.
 

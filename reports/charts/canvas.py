@@ -1,7 +1,7 @@
 """What every chart is drawn on: an SVG element that stretches sideways while its text keeps its size.
 
-The element is the plot alone, and its labels overflow into margins. It also holds the chart's heading, key and
-credit, which a page hides and a saved chart shows. `static/charts.js` saves it as `Chart.alone` does.
+The element is the plot alone, and its labels overflow into margins. It also holds the chart's heading, key
+and credit, which a page hides and a saved chart shows. `static/charts.js` saves it as `Chart.alone` does.
 """
 
 from collections.abc import Iterable, Sequence

@@ -8,13 +8,15 @@ from reports.charts.timeline import Line, Timeline
 from reports.pages.wording import percent
 
 _WIDTH, _HEIGHT, _MARGIN = 84, 22, 3
+_OPENING = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{_WIDTH}" height="{_HEIGHT}" '
+    'role="img" fill="none" stroke-linecap="round"'
+)
 _FLOOR = f'<path d="M{_MARGIN} {_HEIGHT - _MARGIN}H{_WIDTH - _MARGIN}" stroke="#888" opacity=".25"/>'
 
 
 def sparkline(line: Line, timeline: Timeline) -> Markup:
     """The scale starts at zero, so that a wobble does not look like a trend."""
-    if not isinstance(line, Line):
-        return Markup()
     plain, bold = timeline.known(line.shares), timeline.known(line.like_for_like or line.shares)
     if len(bold) < 2:
         return Markup()
@@ -27,12 +29,11 @@ def sparkline(line: Line, timeline: Timeline) -> Markup:
         return f"{_MARGIN + x * (_WIDTH - 2 * _MARGIN):.0f} {_HEIGHT - _MARGIN - share * scale:.1f}"
 
     first, last = min(bold), max(bold)
-    line_path, plain_path = path(bold), path(plain)
-    faint = f'<path d="{plain_path}" opacity=".4"/>' if plain_path != line_path else ""
+    line_path = path(bold)
+    faint = f'<path d="{path(plain)}" opacity=".4"/>' if plain != bold else ""
     label = f"From {percent(bold[first])} to {percent(bold[last])} over {len(bold)} runs"
     return Markup(
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="sparkline" width="{_WIDTH}" height="{_HEIGHT}" role="img" '
-        f'aria-label="{escape(label)}{", like for like" * bool(line.like_for_like)}" fill="none" '
-        f'stroke="{escape(line.colour)}" stroke-linecap="round">{_FLOOR}{faint}<path d="{line_path}" stroke-width="1.6"/>'
+        f'{_OPENING} aria-label="{escape(label)}{", like for like" * bool(line.like_for_like)}" '
+        f'stroke="{escape(line.colour)}">{_FLOOR}{faint}<path d="{line_path}" stroke-width="1.6"/>'
         f'<path d="M{spot(timeline.places[last], bold[last])}h0" stroke-width="4"/></svg>'
     )

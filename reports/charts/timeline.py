@@ -24,7 +24,7 @@ class Line:
 
 class Timeline:
     def __init__(self, totals: Sequence[Any], credit: str, last: int = 0) -> None:
-        """`totals` are that table's rows, oldest first. Of those that measured a site, keep all or the `last`."""
+        """Of the rows of `totals` that measured a site, oldest first, keep all or the `last` few."""
         self.credit = credit
         self.runs = {row.run: row for row in [row for row in totals if row.measured_sites][-last:]}
         self._chains: dict[str, str] = {}

@@ -29,7 +29,7 @@ _ARCHIVES = {"backfill": "backfilled from a web archive", "import": "imported fr
 
 
 def trend_chart(lines: Sequence[Line], title: str, timeline: Timeline) -> Chart | None:
-    """None when there is nothing to draw. One run is drawn as bars. Of many lines, the first `MOST_LINES` are."""
+    """The first `MOST_LINES`, or None when there is nothing to draw. A single run is drawn as bars."""
     lines = [line for line in lines if timeline.known(line.shares)][:MOST_LINES]
     if not lines:
         return None

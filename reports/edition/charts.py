@@ -92,7 +92,13 @@ def _movers(figures: Figures, period: Period, credit: str) -> Chart | None:
     if not moves:
         return None
     bars = [
-        Bar(figures.subjects.name(move.subject), move.subject.colour, move.gains, move.losses, bool(move.row.verdict))
+        Bar(
+            figures.subjects.name(move.subject),
+            move.subject.colour,
+            move.gains,
+            move.losses,
+            bool(move.row.verdict),
+        )
         for move in moves
     ]
     since, panel = run_title(period.since), max(move.row.panel_sites for move in moves)

@@ -25,5 +25,5 @@ def receipt_of(folder: DataFolder, run: str) -> Receipt | None:
 
 
 def digest(folder: DataFolder, run: str) -> list[str]:
-    """The published edition in plain text: its headline, then its news and its watch list. Empty if there is none."""
+    """The published edition, if any, in plain text: its headline, then its news and its watch list."""
     return receipt.summary if (receipt := receipt_of(folder, run)) else []

@@ -48,7 +48,8 @@ RIVALS = {
 }
 
 _DOMAINS = Sql(
-    ",\n           coalesce(domains, 0) AS domains, coalesce(domains, 0) / nullif(measured_domains, 0) AS domain_share"
+    ",\n           coalesce(domains, 0) AS domains, "
+    "coalesce(domains, 0) / nullif(measured_domains, 0) AS domain_share"
 )
 # The first analysis did not look for these, so in its runs they are unknown and not zero.
 _RECORDED = Sql("(method_version > 1 OR feature NOT IN ('meta-data', 'microformats-data'))")
@@ -66,7 +67,9 @@ class Figures:
     trends: Mapping[Subject, Sequence[Row]]
     columns: Sequence[Subject]  # the vocabularies of the breakdowns
     sparklines: Mapping[Subject, Line]
-    known_trends: frozenset[tuple[str, str]]  # the baseline's verdicts over the year or longer, with their URIs
+    known_trends: frozenset[
+        tuple[str, str]
+    ]  # the baseline's verdicts over the year or longer, with their URIs
 
     def rows(self, table: str) -> Sequence[Row]:
         return self.tables[table].rows if table in self.tables else ()
@@ -91,8 +94,12 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figur
     families = {Subject.of("family", row): row for row in tables["family_shares"].rows}
 
     present = [subject for subject, row in vocabularies.items() if row.sites]
-    news = dict.fromkeys(move.subject for period in periods.values() for move in period.listed if move.is_news)
-    watched = dict.fromkeys(Subject("vocabulary", uri) for entry in watch.values() for uri in entry.vocabularies)
+    news = dict.fromkeys(
+        move.subject for period in periods.values() for move in period.listed if move.is_news
+    )
+    watched = dict.fromkeys(
+        Subject("vocabulary", uri) for entry in watch.values() for uri in entry.vocabularies
+    )
     leading = [
         subject
         for place, subject in enumerate(vocabularies)
@@ -130,7 +137,9 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figur
         charted,
         trends,
         columns,
-        _sparklines(db, run, "vocabulary", subjects) | _sparklines(db, run, "family", subjects) if periods else {},
+        _sparklines(db, run, "vocabulary", subjects) | _sparklines(db, run, "family", subjects)
+        if periods
+        else {},
         _known_trends(db, totals.previous_run),
     )
 
@@ -163,9 +172,12 @@ def trends_table(kind: Kind) -> str:
     return "features" if kind == "feature" else f"{prefix_of(kind)}trends"
 
 
-def _sparklines(db: duckdb.DuckDBPyConnection, run: str, kind: Kind, subjects: Subjects) -> dict[Subject, Line]:
+def _sparklines(
+    db: duckdb.DuckDBPyConnection, run: str, kind: Kind, subjects: Subjects
+) -> dict[Subject, Line]:
     """The recent shares of each vocabulary that has a page, or of each family."""
-    recent = f"SELECT run FROM totals WHERE run <= '{run}' AND measured_sites > 0 ORDER BY run DESC LIMIT {SPARKLINE_RUNS}"
+    recent = f"""SELECT run FROM totals WHERE run <= '{run}' AND measured_sites > 0
+                 ORDER BY run DESC LIMIT {SPARKLINE_RUNS}"""
     lines = db.execute(
         f"""SELECT {kind}, list(run), list(share), list(like_for_like)
             FROM ({like_for_like(run, kind)}) WHERE run IN ({recent}) GROUP BY ALL"""

@@ -89,7 +89,7 @@ class Period:
 def compare(
     db: duckdb.DuckDBPyConnection, totals: Row, watched: Collection[Subject], tables: dict[str, Table]
 ) -> dict[str, Period]:
-    """The periods by name, each adding to `tables`. The year and the long view need a first run of their own."""
+    """The periods by name, each adding to `tables`. A longer one is left out if it repeats a shorter."""
     if not totals.previous_run:
         return {}
     spans: list[tuple[str, Kind, str]] = [("", "vocabulary", totals.previous_run)]
@@ -105,7 +105,14 @@ def compare(
             switches.setdefault(Subject.of("term" if row.term else "vocabulary", row), row)
     return {
         name: _period(
-            db, name, kind, totals.run, since, watched, switches if since == totals.previous_run else {}, tables
+            db,
+            name,
+            kind,
+            totals.run,
+            since,
+            watched,
+            switches if since == totals.previous_run else {},
+            tables,
         )
         for name, kind, since in spans
     }
@@ -135,7 +142,10 @@ def _period(
     movements = tables[_table(name, "movements")] = query(db, "movements", kind, listed=chosen, **span)
     width = 2 if kind == "term" else 1
     sites = {Subject(kind, *key): [*group] for key, group in groupby(movements.rows, lambda row: row[:width])}
-    moves = {subject: Move(subject, row, sites.get(subject, ()), switches.get(subject)) for subject, row in rows.items()}
+    moves = {
+        subject: Move(subject, row, sites.get(subject, ()), switches.get(subject))
+        for subject, row in rows.items()
+    }
     return Period(name, since, moves, [moves[subject] for subject in listed])
 
 

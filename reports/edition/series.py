@@ -12,7 +12,7 @@ import duckdb
 import msgspec
 
 from reports.database import opened
-from reports.directory.selection import vocabularies_with_pages
+from reports.directory.selection import platforms_with_pages, vocabularies_with_pages
 from reports.edition.digest import Receipt, receipt_file, receipt_of
 from reports.edition.render import Place, render_edition
 from reports.edition.subjects import Subject, Subjects
@@ -24,21 +24,23 @@ from survey.catalog import load_catalog
 from survey.importing.outdated import outdated, redoable
 from survey.processes import cores, process_pool
 from survey.store.folder import DataFolder, replacing
+from survey.trends import HISTORY
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
 SITES_WORTH_A_POOL = 30_000  # summed over the editions to render
 _MOST_WORKERS = 4
 
-_EDITIONS = """
-    WITH evidence AS (
-        SELECT run, evidence_url FROM movements UNION ALL SELECT run, evidence_url FROM yearly_movements
-        UNION ALL SELECT run, evidence_url FROM long_movements UNION ALL SELECT run, evidence_url FROM term_movements
-        UNION ALL SELECT run, evidence_url FROM feature_movements UNION ALL SELECT run, evidence_url FROM family_movements
-    ), withdrawn AS (
+_EVIDENCE = " UNION ALL ".join(
+    f"SELECT run, evidence_url FROM {table}" for table in HISTORY.columns if table.endswith("movements")
+)
+_EDITIONS = f"""
+    WITH withdrawn AS (
         SELECT evidence.run, list(DISTINCT url ORDER BY url) AS urls
-        FROM evidence JOIN unlisted ON url = evidence_url GROUP BY ALL
+        FROM ({_EVIDENCE}) evidence JOIN unlisted ON url = evidence_url GROUP BY ALL
     )
-    SELECT run, fingerprint, urls, measured_sites, documents, runs.source, archived_share, runs.method_version,
+    SELECT run, fingerprint, urls,
+           (SELECT list(alias ORDER BY alias) FROM aliases WHERE aliases.first_run <= totals.run),
+           measured_sites, documents, runs.source, archived_share, runs.method_version,
            started_at, finished_at, lead(run) OVER (ORDER BY run)
     FROM totals JOIN runs USING (run) LEFT JOIN withdrawn USING (run) ORDER BY run DESC
 """
@@ -48,6 +50,7 @@ class Edition(NamedTuple):
     run: str
     history: str  # its fingerprint
     withdrawn: list[str] | None  # documents that it named, and that have since turned `noindex`
+    aliases: list[str] | None  # what its sites are called whose names are such documents
     measured_sites: int
     documents: int
     source: str
@@ -80,7 +83,7 @@ def render_editions(
     receipts, stale = {}, []
     for edition in editions:
         place = Place(edition.run, edition.next_run, [run for run in closable if run <= edition.run])
-        key = fingerprint(common, place, edition.history, edition.withdrawn)
+        key = fingerprint(common, place, edition.history, edition.withdrawn, edition.aliases)
         # The front page is a copy of the latest edition, and may have been another's since.
         receipt = receipt_of(folder, edition.run) if edition.next_run else None
         if receipt and receipt.fingerprint == key and writer.keep(receipt.paths):
@@ -116,7 +119,7 @@ def _render(
     with opened(folder, [run]) as db:
         watched = {Subject.watched(entry): entry for entry in watch}
         subjects = Subjects(catalog, watched, vocabularies_with_pages(db, catalog, run))
-        summary = render_edition(db, writer, job.place, subjects, frozenset())
+        summary = render_edition(db, writer, job.place, subjects, platforms_with_pages(db, run))
     receipt = Receipt(job.fingerprint, summary, sorted(writer.paths))
     with replacing(receipt_file(folder, run)) as draft:
         draft.write_bytes(msgspec.json.encode(receipt))

@@ -7,10 +7,13 @@ from itertools import groupby
 
 from reports.database import Row
 from reports.edition.figures import Figures
-from reports.edition.periods import FEWEST_MOVERS as FEWEST_MOVERS
-from reports.edition.periods import Move, Period
+from reports.edition.periods import FEWEST_MOVERS, Move, Period
 from reports.edition.subjects import Subject
 
+_VERSIONS = {
+    "method_version": "the version of the analysis",
+    "sampling_version": "the version of the sampling",
+}
 _NAMED_LEADERS = 4
 _TELLING_GAP = 0.02  # between the change in a share and its like-for-like change
 
@@ -91,9 +94,9 @@ def _method_changes(figures: Figures) -> list[str]:
     before, after = json.loads(baseline.method), json.loads(figures.totals.method)
     if before["source"] != after["source"]:
         return [f"the source went from {before['source']} to {after['source']}"]
-    versions = {"method_version": "the version of the analysis", "sampling_version": "the version of the sampling"}
     return [
-        f"{versions.get(key, '--' + key.replace('_', '-'))} went from {_setting(before, key)} to {_setting(after, key)}"
+        f"{_VERSIONS.get(key, '--' + key.replace('_', '-'))} "
+        f"went from {_setting(before, key)} to {_setting(after, key)}"
         for key in before | after
         if before.get(key) != after.get(key)
     ]

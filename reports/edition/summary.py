@@ -38,9 +38,14 @@ class _Summary:
     def _headline(self) -> str:
         """What is new this month, the watch list's before the rest; else how things stand."""
         longer = self._longer()
-        fresh = [move for move in longer if (move.row.verdict, move.subject.key) not in self.figures.known_trends]
+        fresh = [
+            move for move in longer if (move.row.verdict, move.subject.key) not in self.figures.known_trends
+        ]
         for news, trends in [
-            ([move for move in self.watched if move.is_news], [move for move in fresh if move.subject in self.watch]),
+            (
+                [move for move in self.watched if move.is_news],
+                [move for move in fresh if move.subject in self.watch],
+            ),
             (self.story.news, fresh if self.watch else longer),
         ]:
             if real := [move for move in news if move.row.verdict]:
@@ -110,7 +115,8 @@ class _Summary:
         return self._switch(move) if move.switch else f"{self._name(move.subject)} {tally(move)}{where}"
 
     def _shift(self, move: Move) -> str:
-        return f"{self._name(move.subject)} {move.row.verdict} by {points(move.row.change).lstrip('+−')} points, like for like"
+        size = points(move.row.change).lstrip("+−")
+        return f"{self._name(move.subject)} {move.row.verdict} by {size} points, like for like"
 
     def _switch(self, move: Move) -> str:
         assert move.switch

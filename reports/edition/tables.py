@@ -16,7 +16,9 @@ from survey.store.database import literal
 from survey.trends.like_for_like import Kind
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_VOCABULARY_NAME = "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"
+_VOCABULARY_NAME = (
+    "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"
+)
 
 Value = str | int | Sequence[str] | None
 
@@ -54,7 +56,7 @@ class Sql(str):
 
 
 def query(db: duckdb.DuckDBPyConnection, name: str, kind: Kind = "vocabulary", **values: Value) -> Table:
-    """Run `queries/NAME.sql` for a kind of subject. The values are written in, so its text runs as it stands."""
+    """Run `queries/NAME.sql` for a kind of subject. With the values written in, it runs as it stands."""
     file = files(__package__).joinpath("queries", f"{name}.sql")
     pieces = {
         "kind": kind,

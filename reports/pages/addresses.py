@@ -25,7 +25,7 @@ def edition(run: str, file: str = "index.html") -> str:
 
 
 def movers(run: str, *subject: str, comparison: str = "") -> str:
-    """The sites and documents behind a change. `comparison` is how its table's name starts: `yearly`, `term`."""
+    """The sites and documents behind a change. `comparison` starts its table's name, as `yearly` does."""
     return f"{edition(run, movements(comparison))}#{anchor(*subject)}"
 
 

@@ -37,7 +37,9 @@ def test_runs_are_placed_by_their_dates_and_an_unmeasured_run_has_no_point():
 
 def test_a_line_breaks_at_the_one_dashed_rule_and_archived_runs_are_hollow():
     runs = ["2020-01", "2021-01", "2027-01", "2027-02"]
-    axis = timeline(*runs, comparable={"2021-01": False}, source={"2020-01": "backfill", "2021-01": "backfill"})
+    axis = timeline(
+        *runs, comparable={"2021-01": False}, source={"2020-01": "backfill", "2021-01": "backfill"}
+    )
     chart = trend_chart([Line(name, "#123456", dict.fromkeys(runs, 0.5)) for name in "AB"], "T", axis)
     assert [path.count("M") for path in found(chart, "//s:path[@vector-effect]/@d")] == [2, 2]
     assert [element.tag.endswith("line") for element in found(chart, "/*/*/*[@stroke-dasharray]")] == [True]

@@ -96,11 +96,12 @@ def test_the_command_on_the_data_page_runs_whatever_the_folder_is_called(folder)
 
 
 def test_the_survey_has_its_title_and_the_feed_absolute_links(folder):
-    assert text_of(folder.site / "2027-01/index.html", "//title") == "January 2027 · Feeds <b> & more"
+    assert text_of(folder.site / "2027-01/index.html", "//head/title") == "January 2027 · Feeds <b> & more"
     feed = etree.parse(folder.site / addresses.FEED)
     assert feed.findtext(f"{{{ATOM}}}title") == MASTHEAD.title
     assert feed.xpath("//@href")[:3] == [
-        f"https://example.org/survey/{address}" for address in ("index.html", "feed.xml", "2027-03/index.html")
+        f"https://example.org/survey/{address}"
+        for address in ("index.html", "feed.xml", "2027-03/index.html")
     ]
 
 
@@ -149,7 +150,7 @@ def test_chart_labels_are_legible_and_on_the_screen(page, folder, width):
 
 def test_a_chart_is_saved_as_a_picture_and_switches_to_domains(page, folder):
     visit(page, folder, addresses.HOME)
-    chart = page.locator("aside figure")
+    chart = page.locator("figure", has_text="leading vocabularies")
     chart.get_by_role("button", name="Count domains").click()
     assert chart.locator("h3:visible").inner_text().endswith("counting each domain once")
     with page.expect_download() as saved:

@@ -31,7 +31,8 @@ def test_an_edition_uses_no_later_run_and_is_not_rendered_again(folder):
     assert opening(publish(folder)).startswith("Dublin Core rose")
     assert digest(folder, "2027-02")[0] == "Dublin Core rose by 87.5 points, like for like"
     without_notice = {
-        path: re.sub(rb'(?s)<p class="old">.*?</p>\n', b"", content) for path, content in files_of(page.parent).items()
+        path: re.sub(rb'(?s)<p class="old">.*?</p>\n', b"", content)
+        for path, content in files_of(page.parent).items()
     }
     assert without_notice == first
     page.write_text("kept")

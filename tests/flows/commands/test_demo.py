@@ -43,7 +43,15 @@ def test_it_ends_with_the_report_and_a_query_that_works(demo):
 
 def test_the_report_tells_the_story_and_is_marked_as_invented(demo):
     front_page = (demo[0].site / "index.html").read_text()
-    for words in ("invented data", "Podcasting 2.0 rose", "Castwright", "itunes:episode", "Podloft</a></b> turned", "IIIF family", "Junk before the declaration"):
+    for words in (
+        "invented data",
+        "Podcasting 2.0 rose",
+        "Castwright",
+        "itunes:episode",
+        "Podloft</a></b> turned",
+        "IIIF family",
+        "Junk before the declaration",
+    ):
         assert words in front_page
 
 

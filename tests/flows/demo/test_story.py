@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 from flows.demo.story import MONTHS, invented_sites
-from reports.edition.story import FEWEST_MOVERS
+from reports.edition.periods import FEWEST_MOVERS
 
 
 def test_the_fade_is_too_slow_for_any_month_to_show_but_not_for_the_year():

@@ -68,16 +68,20 @@ def test_a_feature_is_news(folder):
 
 def test_one_hosts_switch_is_told_with_its_count_and_no_verdict(folder):
     others = homes(20, lambda n: [ATOM])
-    webs = [others | feeds(lambda n, on=on: on, "show{}.pods.org", 40, platform="Pods") for on in ([], ["locked"])]
+    webs = [
+        others | feeds(lambda n, on=on: on, "show{}.pods.org", 40, platform="Pods") for on in ([], ["locked"])
+    ]
     page = edition(folder, *webs)
     assert text_of(page, "//h1") == "Pods turned Podcasting 2.0 on for 40 sites"
-    assert "Pods turned Podcasting 2.0 on for 40 of its 40 sites. That is one platform’s switch" in opening(page)
+    assert "Pods turned Podcasting 2.0 on for 40 of its 40 sites. That is one platform’s switch" in opening(
+        page
+    )
     assert "rose" not in text_of(page)
     assert "too few sites" not in opening(page)
     assert "Pods: 40 gained" in text_of(page.with_name("movements.html"))
-    assert text_of(page, "//table[contains(@class, 'shares')]//tr[th='Podcasting 2.0']/td[position() > 5]") == (
-        "40 40 1 4.8% 40"
-    )
+    assert text_of(
+        page, "//table[contains(@class, 'shares')]//tr[th='Podcasting 2.0']/td[position() > 5]"
+    ) == ("40 40 1 4.8% 40")
     assert "4.8% in February 2027" in (page.parent / "charts/trending-by-domain.svg").read_text()
 
 
@@ -121,7 +125,10 @@ def test_a_watch_list_does_not_give_every_month_the_same_headline(folder):
 
 def test_the_front_page_has_every_real_change_and_watched_row_and_says_that_it_is_cut(folder):
     common = [f"urn:common{n}" for n in range(30)]
-    webs = [homes(20, lambda n, k=k: [*common, *[PODCAST] * (n < k), *[DC] * (n == 0), *[ATOM] * (n == 1)]) for k in (0, 8)]
+    webs = [
+        homes(20, lambda n, k=k: [*common, *[PODCAST] * (n < k), *[DC] * (n == 0), *[ATOM] * (n == 1)])
+        for k in (0, 8)
+    ]
     page = edition(folder, *webs, watch=["dc"])
     rows = "(//table[contains(@class, 'shares')])[1]/tbody/tr[position() > 25]/th"
     assert text_of(page, rows) == "Podcasting 2.0 Dublin Core"
@@ -133,7 +140,9 @@ def test_the_line_follows_the_panel_when_new_sites_dilute_a_share(folder):
     page = edition(folder, before, homes(40, lambda n: [DC] * (n < 12)))
     line = [(float(row["share"]), float(row["like_for_like"])) for row in table(page, "trends")]
     assert line == [pytest.approx((0.5, 0.2)), pytest.approx((0.3, 0.3))]
-    assert "like for like: 20.0% in January 2027, 30.0% in February 2027" in text_of(page, "//aside//svg/title")
+    assert "like for like: 20.0% in January 2027, 30.0% in February 2027" in text_of(
+        page, "//aside//svg/title"
+    )
     assert "From 20.0% to 30.0%" in page.read_text()
 
 
@@ -143,7 +152,10 @@ def test_an_outage_is_passed_over_and_those_left_out_are_counted(folder):
     last = homes(23, lambda n: [ATOM]) | {"http://site0.org/": FAILED}
     words = opening(edition(folder, usual, usual | down, last))
     assert "compared with January 2027, since the run of February 2027 measured too few of its sites" in words
-    assert "4 sites were left out of the comparison with January 2027: 3 on only one run’s list and 1 unreachable." in words
+    assert (
+        "4 sites were left out of the comparison with January 2027: 3 on only one run’s list and 1 unreachable."
+        in words
+    )
 
 
 def test_a_backfill_and_a_crawl_share_a_line_and_are_told_apart(folder):
@@ -158,7 +170,9 @@ def test_a_backfill_and_a_crawl_share_a_line_and_are_told_apart(folder):
 
 def test_the_census_ranks_why_xml_breaks_by_platform(folder):
     def broken(count, cause, platform):
-        return homes(count, lambda n: [ATOM], kind="rss", well_formed=False, xml_error_kind=cause, platform=platform)
+        return homes(
+            count, lambda n: [ATOM], kind="rss", well_formed=False, xml_error_kind=cause, platform=platform
+        )
 
     web = broken(6, "encoding", "Hugo") | broken(5, "encoding", "Pods") | broken(2, "cut short", "Pods")
     assert text_of(edition(folder, web), "//*[@id='xml-errors']/following::tbody[1]/tr/*") == (

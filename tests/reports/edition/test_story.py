@@ -138,9 +138,7 @@ def test_little_data_reads_well(folder, webs, sentences):
 
 
 def test_the_watch_list_comes_first_zeros_included(folder):
-    page = edition(
-        folder, homes(3, lambda n: [ATOM, *[DC] * (n == 2)]), watch=["podcast", "Dublin Core", "urn:own"]
-    )
+    page = edition(folder, homes(3, lambda n: [ATOM, *[DC] * (n == 2)]), watch=["podcast", "dc", "urn:own"])
     words = opening(page)
     listed = (
         "Podcasting 2.0 is on 0 of 3 sites. "
