@@ -96,7 +96,8 @@ class Source:
 
 
 def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> Source:
-    encoding, text = html_to_unicode(content_type, body)
+    # w3lib 2.6 panics when it looks for a charset in bytes that end there.
+    encoding, text = html_to_unicode(content_type, body[:-5] if body[-5:].lower() == b"<meta" else body)
     is_intact = encoding == "utf-8" and "\ufffd" not in text  # then encoding it again would only cost time
     utf8 = body.removeprefix(BOM_UTF8) if is_intact else text.encode()
     if not whole and b">" in utf8:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_DETAILED, MAX_DETAILS, MAX_NAME, MAX_VALUE, MAX_VALUES
@@ -47,7 +47,7 @@ def _strays(tree: Tree) -> set[Element]:
 
 def _details(tree: Tree, own: str | None, strays: set[Element]) -> tuple[TermDetail, ...]:
     prefixes = {namespace: prefix for prefix, namespace in sorted(tree.declarations) if prefix} | {XML: "xml"}
-    rows: Counter[tuple[str, str, str | None, str | None, str | None]] = Counter()
+    rows: dict[tuple[str, str, str | None, str | None, str | None], int] = defaultdict(int)
     for (name, parent, attribute), texts in _slots(tree, strays).items():
         namespace, term = split_name(name)
         namespace = namespace or (own if _is_plain(name) else None) or ""
@@ -67,18 +67,22 @@ def _slots(tree: Tree, strays: set[Element]) -> dict[Slot, list[str | None]]:
     """The texts in each, among the first elements and then among those whose names are still new."""
     slots: dict[Slot, list[str | None]] = defaultdict(list)
 
-    def new_ones() -> Iterator[Element]:
-        seen = {name for name, _, _ in slots}
-        names = [name for name in tree.elements if name not in seen][:_FEW]
-        yield from islice(tree.root.iter(*names), MAX_DETAILED if names else 0)
+    def note(elements: Iterator[Element]) -> None:
+        for element in islice(elements, MAX_DETAILED):
+            if element not in strays:
+                name, outer = str(element.tag), element.getparent()
+                if outer not in names:
+                    names[outer] = None if element is tree.root or outer is None else str(outer.tag)
+                parent = names[outer]
+                slots[name, parent, None].append(None if len(element) else element.text)
+                for attribute, value in element.items():
+                    slots[name, parent, attribute].append(value)
 
-    for element in chain(islice(tree.root.iter("*"), MAX_DETAILED), new_ones()):
-        if element not in strays:
-            name, outer = str(element.tag), element.getparent()
-            parent = None if outer is None or element is tree.root else str(outer.tag)
-            slots[name, parent, None].append(None if len(element) else element.text)
-            for attribute, value in element.items():
-                slots[name, parent, attribute].append(value)
+    names: dict[Element | None, str | None] = {}  # of parents, which this also keeps from being made anew
+    note(tree.root.iter("*"))
+    seen = {name for name, _, _ in slots}
+    if new := [name for name in tree.elements if name not in seen][:_FEW]:
+        note(tree.root.iter(*new))
     return slots
 
 
@@ -87,12 +91,17 @@ def _values(texts: list[str | None]) -> list[tuple[str | None, int]]:
 
     Titles, dates and sizes differ from one item to the next, and would fill a snapshot.
     """
-    counts = Counter(text.strip() for text in texts if text and len(text) <= 5 * MAX_VALUE)
-    kept: list[tuple[str | None, int]] = [
-        (value, times)
-        for value, times in counts.most_common(MAX_VALUES)
-        if times > 1 or len(counts) <= (2 if _DIGIT.search(value) else MAX_VALUES)
-        if 0 < len(value) <= MAX_VALUE and value.isprintable() and not _ADDRESS.search(value)
-    ]
-    rest = len(texts) - sum(times for _, times in kept)
+    counts: dict[str, int] = {}
+    for text in texts:
+        if text and len(text) <= 5 * MAX_VALUE:
+            value = text.strip()
+            counts[value] = counts.get(value, 0) + 1
+    kept: list[tuple[str | None, int]] = []
+    rest, different = len(texts), len(counts)
+    for value in sorted(counts, key=counts.__getitem__, reverse=True)[:MAX_VALUES]:
+        times = counts[value]
+        is_usual = times > 1 or different <= 2 or (different <= MAX_VALUES and not _DIGIT.search(value))
+        if is_usual and 0 < len(value) <= MAX_VALUE and value.isprintable() and not _ADDRESS.search(value):
+            kept.append((value, times))
+            rest -= times
     return [*kept, (None, rest)] if rest else kept

@@ -102,8 +102,12 @@ def _location(element: Element) -> Found:
 
 def _permalink(element: Element) -> Found:
     """An RSS item without a link has its `guid` for one, unless that says otherwise."""
-    item, text = element.getparent(), (element.text or "").strip()
-    if element.get("isPermaLink") != "false" and text.startswith("http") and item is not None:
+    text = (element.text or "").strip()
+    if (
+        text.startswith("http")
+        and element.get("isPermaLink") != "false"
+        and (item := element.getparent()) is not None
+    ):
         linked = any(other.tag == "link" for other in islice(item, _FEW))
         yield None if linked else text, "page"
 
@@ -116,9 +120,10 @@ def _outline(element: Element) -> Found:
 
 
 def _attachment(element: Element) -> Found:
-    media_type = element.get("type", "")
+    given = dict(element.items())  # quicker than asking for each
+    media_type = given.get("type", "")
     markup = "xml" in media_type and not is_media_type(media_type)
-    href = element.get("url") or element.get("src") or element.get("href") or ""
+    href = given.get("url") or given.get("src") or given.get("href") or ""
     yield href, "page" if markup or "html" in media_type else kind_of_image(href)
 
 

@@ -12,7 +12,10 @@ from survey.analysis.limits import MAX_DEPTH, require_within
 from survey.analysis.markup.source import Source
 from survey.analysis.xml.parse import Tree, parse
 
-_NAME = r"[^\W\d][\w.-]*+(?::[^\W\d][\w.-]*+)?"
+# Nearly as XML 1.0 §2.3 has it. Python's \w lacks the vowel signs of Hindi and Thai.
+_NOT_IN_NAME = r"\x00-,/:-@\[-^`{-\xbf\xd7\xf7\u2000-\u206f\u3000"
+_PART = f"[^{_NOT_IN_NAME}0-9.-][^{_NOT_IN_NAME}]*+"
+_NAME = f"{_PART}(?::{_PART})?"
 _REFERENCE = r"&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?"
 _MARKUP = re.compile(
     rf"""<(?: /{_NAME}\s*+>

@@ -180,8 +180,10 @@ def parse(
     try:
         if error := _feed(parser, data, declarations, overlook):
             return None, error
+    except UnicodeDecodeError:  # a namespace name with a reference to a surrogate, which is an error
+        return None, _first_error(parser, ())
     finally:  # until it is closed, a parser and its tree keep each other in memory
-        with suppress(etree.XMLSyntaxError):
+        with suppress(etree.XMLSyntaxError, UnicodeDecodeError):
             root = parser.close()
     declarations.update(cast("tuple[str, str]", pair) for _, pair in parser.read_events())
     error = _first_error(parser, overlook)

@@ -26,6 +26,7 @@ FEED = (
         (DECLARED.format("no-such") + "<a/>", "encoding"),
         ("<a>\x0b</a>", "forbidden character"),
         ("<a>\0</a>", "forbidden character"),
+        ('<a xmlns="urn:&#xD800;"/>', "forbidden character"),
         ("<a>&#3;</a>", "forbidden character"),
         ("<a><![CDATA[\x0b]]></a>", "forbidden character"),
         ("", "cut short"),

@@ -225,3 +225,13 @@ def test_every_prefixed_attribute_is_counted_however_few_or_late(times, decoy):
     late = "<c a:b\n= '1'/>" * times
     result = analysed(f'<r xmlns:a="urn:a" a:b="1">{decoy}' + '<c d="e"/>' * 100 + f"{late}</r>")
     assert terms(result) == {("urn:a", "b", "attribute"): times + 1}
+
+
+@pytest.mark.parametrize("flaw", ["&", "<br>"])
+def test_mending_keeps_a_name_in_any_script(flaw):
+    result = analysed(f'<r xmlns="urn:a"><शीर्षक>{flaw}</शीर्षक></r>')
+    assert (result.well_formed, terms(result)["urn:a", "शीर्षक", "element"]) == (False, 1)
+
+
+def test_a_page_may_end_in_the_middle_of_a_meta_tag():
+    assert analysed("<html><title>A</title><META", cut="time").title == "A"
