@@ -2,7 +2,7 @@
 
 import mmap
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Generic, TypeVar
@@ -34,7 +34,8 @@ class Batches(Generic[Job]):
     ) -> tuple[list[Path], list[str]]:
         """The parts, with the links that may lead to one of `urls`; and the faults."""
         self._write_sieve(urls)
-        batches, start = [], 0
+        batches: list[tuple[int, Future[list[str]]]] = []
+        start = 0
         while start < len(jobs):  # late batches are small, to end together
             stop = min(len(jobs), start + min(1000, max(16, (len(jobs) - start) // (2 * cores()))))
             batches.append((stop, pool.submit(self._write_part, jobs[start:stop], len(batches))))

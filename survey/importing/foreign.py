@@ -47,33 +47,29 @@ def analyse_captures(
     path = archive / f"import-{number:05}.warc.gz"
     with path.open("wb") as warc:
         warc.write(info_record())
-        for file, neighbours in groupby(jobs, lambda job: job.entry.file):
-            with opened(Path(file)) as source:
-                for job in neighbours:
-                    response, faults = _best_response(job.choices, source)
-                    yield from faults
-                    place, fetched_at = None, job.entry.fetched_at
-                    if response:
-                        analysis = reader.read(response.capture, job.site)
-                        fetched_at = response.capture.fetched_at
-                        if analysis.outcome != "not_markup":
-                            place = Place(path.name, warc.tell())
-                            warc.write(response.record())
-                    else:
-                        analysis = _unseen(job.entry, damaged=bool(faults))
-                    document = Document(
-                        job.site,
-                        job.entry.url,
-                        job.position,
-                        "import",
-                        analysis,
-                        None,
-                        fetched_at,
-                        place=place,
-                    )
-                    warc.write(document_record(document))
-                    yield document
+        for job, (response, faults) in _responses(jobs):
+            yield from faults
+            url, fetched_at, place = job.entry.url, job.entry.fetched_at, None
+            if response:
+                analysis, fetched_at = reader.read(response.capture, job.site), response.capture.fetched_at
+                if analysis.outcome != "not_markup":
+                    place = Place(path.name, warc.tell())
+                    warc.write(response.record())
+            else:
+                analysis = _unseen(job.entry, damaged=bool(faults))
+            document = Document(
+                job.site, url, job.position, "import", analysis, None, fetched_at, place=place
+            )
+            warc.write(document_record(document))
+            yield document
     sync(path)
+
+
+def _responses(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[_Response | None, list[str]]]]:
+    for file, neighbours in groupby(jobs, lambda job: job.entry.file):
+        with opened(Path(file)) as source:
+            for job in neighbours:
+                yield job, _best_response(job.choices, source)
 
 
 def _best_response(choices: Sequence[Choice], source: Archive) -> tuple[_Response | None, list[str]]:

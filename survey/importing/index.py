@@ -54,7 +54,7 @@ class Index:
 class _Stretch(NamedTuple):
     first: int  # where its first record starts
     end: int  # and where its last one ends
-    index: Index
+    found: Index
     irregular: list[int]  # the gzip members that are not one record each
 
 
@@ -71,11 +71,13 @@ def index_files(files: Sequence[Path], scratch: Path, pool: Executor) -> Index:
         irregular = _index_all(index, names, pool)
         spares = [scratch / f"unpacked-{layer}-{number}" for number in range(len(irregular))]
         results = pool.map(unpack, irregular, irregular.values(), spares)
-        unpacked = {}
+        unpacked: dict[Path, str] = {}
         for (path, members), spare, (filled, fault) in zip(irregular.items(), spares, results, strict=True):
             name = f"{names[path]}, unpacked from byte {members[0]}" if members[0] else names[path]
-            index.faults += [f"{name}: {fault}"] if fault else []
-            unpacked |= {spare: name} if filled else {}
+            if fault:
+                index.faults.append(f"{name}: {fault}")
+            if filled:
+                unpacked[spare] = name
         names = unpacked
     index.faults += [f"{name}: it is gzipped {_MOST_LAYERS} times over" for name in names.values()]
     return index
@@ -100,10 +102,10 @@ def _index_all(index: Index, names: Mapping[Path, str], pool: Executor) -> dict[
         if stretch.first != expected:  # what looked like a record was inside another, as in an archived WARC
             stretch = _scan(names[path], path, expected, stop, True)
         reached = stretch.end
-        index.entries += stretch.index.entries
-        index.documents += stretch.index.documents
-        index.other_methods |= stretch.index.other_methods
-        index.faults += stretch.index.faults
+        index.entries += stretch.found.entries
+        index.documents += stretch.found.documents
+        index.other_methods |= stretch.found.other_methods
+        index.faults += stretch.found.faults
         if stretch.irregular:
             irregular.setdefault(path, []).extend(stretch.irregular)
     return irregular
@@ -115,49 +117,52 @@ def _scan(name: str, path: Path, start: int, stop: int, at_record: bool) -> _Str
     with opened(path) as archive:
         first = offset = start if at_record else archive.next_record(start, stop)
         while offset < stop:
-            end = None
             try:
                 record = archive.glance_at(offset)
-                end = record.end
-                _note(index, record, file, offset)
             except NotOneRecord as member:
                 irregular.append(offset)
                 end = member.end
             except Damaged as error:
-                if end or (end := archive.next_record(offset + 1, archive.size)) < archive.size or offset:
+                end = archive.next_record(offset + 1, archive.size)
+                if (offset, end) != (0, archive.size):
                     index.faults.append(f"{name}, byte {offset}: {error}")
                 elif archive.compressed:  # perhaps gzipped as a whole, and then cut short
                     irregular.append(offset)
                 else:
                     index.faults.append(f"{name}: it is not a WARC or ARC file, or has no whole record")
+            else:
+                if fault := _note(index, record, file, offset):
+                    index.faults.append(f"{name}, byte {offset}: {fault}")
+                end = record.end
             offset = end
     return _Stretch(first, offset, index, irregular)
 
 
-def _note(index: Index, record: Record, file: str, offset: int) -> None:
+def _note(index: Index, record: Record, file: str, offset: int) -> str | None:
+    """Add the record to the index if it matters, or say what is wrong with it."""
     fields = record.fields
     kind = fields.get("warc-type", "response" if record.block.startswith(b"HTTP/") else "").lower()
     if kind == "metadata" and fields.get("content-type") == DOCUMENT_TYPE:
         try:
             index.documents.append(msgspec.json.decode(record.block, type=Document))
         except msgspec.DecodeError as error:
-            raise Damaged(f"its description of a document is unreadable ({error})") from error
-        return
+            return f"its description of a document is unreadable ({error})"
+        return None
     other_method = kind == "request" and record.block.strip() and not record.block.startswith(b"GET ")
     if not other_method and kind not in ("response", "revisit", "resource"):
-        return
+        return None
     if (url := _url(fields.get("warc-target-uri", ""))) is None:
-        return
+        return None
     head = None if other_method else head_of(record)
     status, headers = (head.status, dict(head.headers)) if head else (200, {})
     if (fetched_at := _date(fields.get("warc-date", "")) or _date(headers.get("date", ""))) is None:
-        raise Damaged("the record has no valid date")
+        return "the record has no valid date"
     record_id, concurrent_to = fields.get("warc-record-id", ""), fields.get("warc-concurrent-to")
     if other_method:
         index.other_methods.update(filter(None, [record_id, concurrent_to or (url, fetched_at)]))
-        return
+        return None
     if head is None and not record.length and kind != "revisit":
-        return  # no response came
+        return None  # no response came
     location = headers.get("location") if 300 <= status < 400 else None
     refers_to_uri = fields.get("warc-refers-to-target-uri")
     index.entries.append(
@@ -180,6 +185,7 @@ def _note(index: Index, record: Record, file: str, offset: int) -> None:
             else None,
         )
     )
+    return None
 
 
 def _url(target: str) -> str | None:

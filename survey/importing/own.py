@@ -1,10 +1,10 @@
 """Making a run again from its own archive, which says what its sites and documents were."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -24,8 +24,11 @@ from survey.store.precedents import with_precedents
 
 def own_archive(files: Sequence[Path]) -> Path | None:
     """The folder of the run's archive that these files are, if they are one, even with some of it lost."""
-    for folder, group in groupby(files, lambda file: file.parent):
-        inside, manifest = list(group), folder / MANIFEST_FILE
+    folders: defaultdict[Path, list[Path]] = defaultdict(list)
+    for file in files:
+        folders[file.parent].append(file)
+    for folder, inside in folders.items():
+        manifest = folder / MANIFEST_FILE
         if (manifest in inside or is_run_archive(folder)) and any(map(_is_ours, inside)):
             if stray := next((file for file in files if not file.parent.samefile(folder)), None):
                 raise SurveyError(

@@ -38,12 +38,7 @@ class Options(TypedDict, total=False):
 
 
 def import_run(
-    folder: DataFolder,
-    run: str,
-    paths: Sequence[Path],
-    *,
-    any_date: bool = False,
-    **options: Unpack[Options],
+    folder: DataFolder, run: str, paths: Sequence[Path], *, any_date: bool = False, **options: Unpack[Options]
 ) -> Imported:
     """Seal `run` from these files and folders. The caller holds the data folder's lock."""
     run_date(run)
@@ -65,10 +60,7 @@ def import_run(
 
 
 def import_periods(
-    folder: DataFolder,
-    every: Every,
-    paths: Sequence[Path],
-    **options: Unpack[Options],
+    folder: DataFolder, every: Every, paths: Sequence[Path], **options: Unpack[Options]
 ) -> Iterator[Imported | str]:
     """Seal a run for each period of the captures. Gives each as it is sealed, and why any was passed over."""
     files = find_archives(paths)

@@ -20,7 +20,7 @@ _URL_HEADINGS = (
     re.compile(r"sites?|(?:web )?address", re.IGNORECASE),
 )
 _GROUP_HEADING = re.compile(r"gr(?:o?u|oe)p|[ck]at[eé]gor|sector|topic|^type$|^kind$", re.IGNORECASE)
-_RANK_HEADING = re.compile(r"rank(?:ing)?$", re.IGNORECASE)
+_RANK_HEADING = re.compile(r"^(?:global[ _]?)?rank(?:ing)?$", re.IGNORECASE)
 
 
 def seeds_in_lines(text: str, *, spreadsheet: bool) -> Iterator[Seed]:

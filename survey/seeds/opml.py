@@ -36,7 +36,7 @@ def _parse(text: str) -> etree._Element:
         outlines = 0 if root is None else sum(1 for _ in root.iter("outline"))
         if "</opml" in text.lower() and 0 < outlines == _outlines_written(text):
             return root
-        raise BadLine(error.lineno, f"this is not well-formed OPML: {error.msg}") from error
+        raise BadLine(error.lineno or 1, f"this is not well-formed OPML: {error.msg}") from error
 
 
 def _outlines_written(text: str) -> int:

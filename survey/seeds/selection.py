@@ -12,6 +12,10 @@ from survey.seeds import seeds_in
 from survey.seeds.addresses import BARE, SCHEME, BadLine, Seed, root_of
 from survey.urls import authority_of, host_in, host_of, normalise
 
+# A rank as spreadsheets write it: 1200, 1,200, 1.200, 1200.0 or 1.2E+03.
+_THOUSANDS = re.compile(r"[\s,.'](?=\d{3}(?![\deE]))")
+_NUMBER = re.compile(r"\d+(?:\.\d*)?(?:[eE]\+?\d+)?")
+
 
 class Selection(NamedTuple):
     seeds: dict[str, str]  # each address with its group, in the order of the list
@@ -66,9 +70,9 @@ def _ending(suffix: str) -> str:
 
 
 def _rank(seed: Seed) -> float:
-    """Lines without one keep their order."""
-    digits = seed[3].removesuffix(".0").replace(",", "").replace(".", "")  # as spreadsheets write numbers
-    return float(digits) if digits.isdecimal() else inf
+    """Lines without one come last, in their order."""
+    rank = seed[3] if seed[3].isdecimal() else _THOUSANDS.sub("", seed[3]).replace(",", ".")
+    return float(rank) if _NUMBER.fullmatch(rank) else inf
 
 
 def _bare(root: str) -> str:

@@ -15,7 +15,7 @@ def chosen(content, *options):
     ("content", "lines"),
     [
         ("1,z.com\r\n2,z.gov\r\n3,nogov.org\r\n4,a.b.gov\r\n5,a.gov\r\n", ["z.gov", "a.b.gov"]),
-        ("10,a.gov\n9,b.gov\n2,c.gov\n", ["c.gov", "b.gov"]),
+        ("1.200;a.gov\n1,1E+03;b.gov\n20.0;c.gov\n", ["c.gov", "b.gov"]),
         (
             "origin,rank\nhttps://a.gov,5000\nhttps://c.gov,1000\nhttps://b.gov,1000\nhttp://c.gov,5000",
             ["https://c.gov/", "https://b.gov/", "http://c.gov/"],
