@@ -1,0 +1,1 @@
+"""`nssurvey backfill`: its options, plan, flow and status."""

@@ -1,0 +1,109 @@
+"""The backfill: a flow run for each period, which crawls the archive, seals, moves the run in and renders."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import partial
+
+import uvloop
+from prefect import task
+from prefect.context import FlowRunContext
+
+from flows.backfill.job import Job
+from flows.engine.recording import as_flow_run, attach_summary
+from flows.engine.tasks import UNSTORED, site_tasks
+from flows.run.summary import summary_of
+from flows.status.display import showing_progress
+from flows.terminal.output import notify
+from reports.publish import publish
+from survey.backfill.cache import open_cache
+from survey.backfill.client import ArchiveDown, Guest
+from survey.backfill.index import prepare_index
+from survey.backfill.source import open_source
+from survey.backfill.span import most_telling_first
+from survey.crawl.run.finish import finish
+from survey.crawl.run.stages import crawl
+from survey.crawl.shard import OpenSource, Shard, crawl_shard
+from survey.store.folder import Busy, DataFolder
+from survey.store.lifecycle import runs_that_are
+from survey.store.periods import Period
+
+_POLLING = 1  # seconds between tries for the data folder's lock
+
+# Not an argument of the task, as Prefect walks every argument.
+_source: ContextVar[OpenSource] = ContextVar("source")
+
+
+def run_backfill(job: Job) -> None:
+    """The caller holds the lock of the backfill's own folder, and is inside `prefect_server`."""
+    folder = job.folder
+    if folder.inner.sealed_runs() or runs_that_are(folder.outer, "unreported"):  # left by a kill
+        _move_in_and_render(job)
+    if not (to_do := job.to_do()):
+        return
+    with open_cache(folder.cache(job.archive)) as cache:
+        guest = Guest(job.archive, job.rate, job.settings, job.network, cache, notify)
+        endpoints = uvloop.run(prepare_index(guest, job.sites[0].roots[0], job.periods))
+        _source.set(partial(open_source, guest=guest, endpoints=endpoints, periods=job.periods))
+        folder.agenda.write("runs", [period.run for period in most_telling_first(job.periods)])
+        with folder.agenda.running():
+            for number, period in enumerate(to_do, 1):
+                if not folder.is_taken(period.run):
+                    notify(f"Backfilling {period.run}: {job.every} {number} of {len(to_do)}.")
+                    as_flow_run(period.run, partial(_survey, job, period))
+    replays, queries = guest.requests["replay"], guest.requests["index"]
+    notify(f"Requests to the archive: {replays:,} for replays and {queries:,} to its index.")
+
+
+def _survey(job: Job, period: Period) -> None:
+    recorded = {"archive": job.archive, "every": job.every}
+    work = job.folder.start_or_resume(period.run, job.settings, job.sites, recorded)
+    try:
+        with showing_progress(work, job.masthead):
+            # One shard: the archive's pace is the limit, and one process keeps it.
+            finish(work, crawl(work, 1, _run_shards, network=job.network), accept_incomplete=True)
+    except ArchiveDown:
+        work.remove()  # it may hold the outage's first failures, and is made again from the replies
+        raise
+    _move_in_and_render(job)
+
+
+def _run_shards(shards: Sequence[Shard]) -> None:
+    for shard in shards:
+        (_shard_task if FlowRunContext.get() else _shard_task.fn)(shard)
+
+
+@task(name="shard", task_run_name="{shard.name}", **UNSTORED)
+def _shard_task(shard: Shard) -> None:
+    with site_tasks(shard) as as_task:
+        crawl_shard(shard, as_task, _source.get())
+
+
+def _move_in_and_render(job: Job) -> None:
+    folder = job.folder
+    with _locked_when_free(folder.outer):
+        for run in folder.inner.sealed_runs():
+            if folder.move_in(run):
+                print(summary := summary_of(folder.outer, run), flush=True)
+                attach_summary(summary)
+            else:
+                notify(f"Another command has made {run} meanwhile, and that run stays.")
+        if folder.outer.sealed_runs():
+            publish(folder.outer, job.watch, job.masthead)
+
+
+@contextmanager
+def _locked_when_free(folder: DataFolder) -> Iterator[None]:
+    told = False
+    with ExitStack() as held:
+        while True:
+            try:
+                held.enter_context(folder.locked(briefly=True))
+                break
+            except Busy:
+                if not told:
+                    notify(f"Waiting for another nssurvey command, which is writing to {folder.root}.")
+                told = True
+                time.sleep(_POLLING)
+        yield
