@@ -48,7 +48,7 @@ def measure(pages: Path, scratch: Path, documents: int = 20_000) -> dict[str, fl
             with warc.open("rb") as part:
                 shutil.copyfileobj(part, joined)
     theirs = run(sys.executable, _PEER, scratch, *warcs)
-    ours = run(NSSURVEY, "import", whole, "--run", "2027-01", "--data", data)
+    ours = run(NSSURVEY, "import", whole, "--run", "2027-01", "--any-date", "--data", data)
     with duckdb.connect(data / "snapshots" / "2027-01.duckdb", read_only=True) as db:
         if db.execute("SELECT count(*) FROM documents").fetchall() != [(int(theirs.printed),)]:
             raise RuntimeError("import and the peer found different numbers of documents")
