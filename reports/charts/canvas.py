@@ -70,7 +70,7 @@ class Canvas:
         path = "".join("M" + " ".join(f"{x * self._width:.1f} {y:.1f}" for x, y in curve) for curve in curves)
         self.add(
             f'<svg viewBox="0 0 {self._width} {self._height}" preserveAspectRatio="none" overflow="visible">'
-            f'<path d="{path}" fill="none" vector-effect="non-scaling-stroke" {style}/></svg>'
+            f'<path d="{path}" class="curve" fill="none" {style}/></svg>'
         )
 
     def label(

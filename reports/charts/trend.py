@@ -104,11 +104,11 @@ def _keys(lines: Sequence[Line], timeline: Timeline, any_faint: bool) -> list[Ke
         keys.append(
             Key(
                 _sample(ink, _BOLD),
-                "Like for like: changes on the sites compared, back from the latest share",
+                "Like for like, chained back from the latest share",
             )
         )
     if any_faint:
-        keys.append(Key(_sample(ink, _FAINT), "Plain share, which also moves when the sample does"))
+        keys.append(Key(_sample(ink, _FAINT), "Plain share, which moves with the sample too"))
     sources = {row.source for row in timeline.runs.values()}
     if archives := [words for source, words in _ARCHIVES.items() if source in sources]:
         held = sorted(row.archived_share for row in timeline.runs.values() if row.archived_share is not None)

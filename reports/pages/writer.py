@@ -24,9 +24,8 @@ class Writer:
     def credit(self) -> str:
         """The source, as a saved chart gives it."""
         address = f", {self.masthead.absolute('')}" if self.masthead.base_url else ""
-        return (
-            f"Source: {self.masthead.name}{address} (made with nssurvey).{' Invented data.' * self.invented}"
-        )
+        warning = " Invented data." if self.invented else ""
+        return f"Source: {self.masthead.name}{address} (made with nssurvey).{warning}"
 
     def render(self, path: str, template: str, /, **context: object) -> None:
         """Besides `context`, a template gets `path`, `invented`, `masthead`, and `root`: the way to `site/`."""

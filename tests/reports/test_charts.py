@@ -41,7 +41,7 @@ def test_a_line_breaks_at_the_one_dashed_rule_and_archived_runs_are_hollow():
         *runs, comparable={"2021-01": False}, source={"2020-01": "backfill", "2021-01": "backfill"}
     )
     chart = trend_chart([Line(name, "#123456", dict.fromkeys(runs, 0.5)) for name in "AB"], "T", axis)
-    assert [path.count("M") for path in found(chart, "//s:path[@vector-effect]/@d")] == [2, 2]
+    assert [path.count("M") for path in found(chart, "//s:path[@class='curve']/@d")] == [2, 2]
     assert [element.tag.endswith("line") for element in found(chart, "/*/*/*[@stroke-dasharray]")] == [True]
     assert found(chart, "/*/*/s:g/s:circle[@class='hollow']/@cx") == ["0.00%", "14.14%"] * 2
 
@@ -49,7 +49,7 @@ def test_a_line_breaks_at_the_one_dashed_rule_and_archived_runs_are_hollow():
 def test_each_line_has_a_colour_of_its_own_and_its_key_has_the_same():
     lines = [Line(f"Line {n}", "#2a78be", {"2027-01": 0.1, "2027-02": 1 - n / 20}) for n in range(20)]
     chart = trend_chart(lines, "T", timeline("2027-01", "2027-02"))
-    drawn = found(chart, "//s:path[@vector-effect]/@stroke")
+    drawn = found(chart, "//s:path[@class='curve']/@stroke")
     assert len(set(drawn)) == MOST_LINES
     assert found(chart, "//*[@class='ends']/s:text/preceding-sibling::*[1]/@stroke") == drawn
     assert [etree.fromstring(key.sample).get("stroke") for key in chart.names] == drawn

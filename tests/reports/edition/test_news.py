@@ -73,7 +73,7 @@ def test_one_hosts_switch_is_told_with_its_count_and_no_verdict(folder):
     ]
     page = edition(folder, *webs)
     assert text_of(page, "//h1") == "Pods turned Podcasting 2.0 on for 40 sites"
-    assert "Pods turned Podcasting 2.0 on for 40 of its 40 sites. That is one platform’s switch" in opening(
+    assert "Pods turned Podcasting 2.0 on for all 40 of its sites. That is one platform’s switch" in opening(
         page
     )
     assert "rose" not in text_of(page)
@@ -148,13 +148,13 @@ def test_the_line_follows_the_panel_when_new_sites_dilute_a_share(folder):
 
 def test_an_outage_is_passed_over_and_those_left_out_are_counted(folder):
     usual = homes(20, lambda n: [ATOM])
-    down = {url: FAILED for url in [*usual][2:]}
+    down = dict.fromkeys([*usual][2:], FAILED)
     last = homes(23, lambda n: [ATOM]) | {"http://site0.org/": FAILED}
     words = opening(edition(folder, usual, usual | down, last))
     assert "compared with January 2027, since the run of February 2027 measured too few of its sites" in words
     assert (
-        "4 sites were left out of the comparison with January 2027: 3 on only one run’s list and 1 unreachable."
-        in words
+        "4 sites were left out of the comparison with January 2027: "
+        "3 on only one run’s list and 1 unreachable." in words
     )
 
 

@@ -49,7 +49,7 @@ def test_a_shared_feed_host_being_down_is_no_fall(folder):
 def test_a_feed_host_that_accounts_for_a_rise_is_named(folder):
     seal_hosted_feeds(folder, "2027-01", having())
     seal_hosted_feeds(folder, "2027-02", having(PODCAST))
-    assert "all of them are on feeds.host.org" in opening(edition(folder))
+    assert "all of them are on host.org" in opening(edition(folder))
 
 
 def test_a_larger_page_budget_is_no_rise_and_is_marked(folder):
