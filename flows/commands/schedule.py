@@ -1,5 +1,6 @@
 """`nssurvey schedule`: stay up, and run the survey every month."""
 
+import os
 import time
 from datetime import UTC, datetime
 from typing import Annotated
@@ -44,7 +45,7 @@ def command(
     if Schedule.is_alive(folder):
         raise SurveyError(f"{folder.root} has a scheduler already. Stop it, or give this one its own --data.")
     folder.root.mkdir(parents=True, exist_ok=True)
-    schedule, scheduler = Schedule(cadence.cron, now), None
+    schedule, environment, scheduler = Schedule(cadence.cron, now), dict(os.environ), None
     schedule.save(folder)
     try:
         with stoppable(), Schedule.living(folder):
@@ -53,7 +54,7 @@ def command(
                     # Imports Prefect, which only now has been told to send no telemetry.
                     from flows.schedule.scheduler import Scheduler
 
-                    scheduler = scheduler or Scheduler(options, cadence, schedule, lookup)
+                    scheduler = scheduler or Scheduler(options, cadence, schedule, lookup, environment)
                     scheduler.serve(server)
                 if server.home:
                     port = urlsplit(server.api_url).port or 0  # the UI keeps its address

@@ -12,11 +12,12 @@ from uuid import UUID
 from prefect import flow, get_client
 from prefect.artifacts import create_markdown_artifact
 from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.objects import State
 from prefect.context import FlowRunContext
 from prefect.exceptions import Abort, Pause
 from prefect.flow_engine import run_flow
 from prefect.settings import get_current_settings
-from prefect.states import Cancelled, State
+from prefect.states import Cancelled
 
 from flows.engine.stopping import CANCEL, Stopped, handling
 from flows.engine.tasks import send_events
@@ -78,7 +79,7 @@ def as_flow_run(name: str, job: Callable[[], T], scheduled: UUID | None = None) 
 def _heeding_cancel() -> Iterator[None]:
     """Prefect only marks a flow run as cancelling, and leaves the rest to whoever carries it out."""
     context, ended = FlowRunContext.get(), threading.Event()
-    assert context and context.flow_run
+    assert context and context.flow_run and isinstance(context.client, SyncPrefectClient)
     client, flow_run = context.client, context.flow_run.id
 
     def watch() -> None:

@@ -99,11 +99,16 @@ def is_loopback(url: str) -> bool:
 
 
 def no_proxy_for(api_url: str) -> dict[str, str]:
-    """A proxy would be sent the password, and could not reach our loopback anyway."""
+    """A proxy would be sent the password, and could not reach our loopback anyway.
+
+    Prefect's httpx fails on a SOCKS proxy or an IPv6 range even if it need not use them. It takes a `*` among
+    the entries to mean no proxies at all; the crawler, like urllib and curl, takes only a lone `*` so.
+    """
     others = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
     if others == "*" or not is_loopback(api_url):
         return {}
-    return {"no_proxy": ",".join(dict.fromkeys(filter(None, [*others.split(","), urlsplit(api_url).netloc])))}
+    entries = filter(None, [*others.split(","), urlsplit(api_url).netloc, "*"])
+    return {"no_proxy": ",".join(dict.fromkeys(entries))}
 
 
 @contextmanager

@@ -47,6 +47,7 @@ def site_tasks(shard: Shard) -> Iterator[SiteWrapper | None]:
 async def _site_task(flow_run: UUID, quiet: float, site: str, crawl: Callable[[], Awaitable[None]]) -> None:
     """Reports its own states, as Prefect's task engine would for four times the CPU."""
     running: State[None] = Running()
+    start: Any = running.timestamp  # whose class differs between Python's versions
     run = TaskRun(
         id=uuid4(),
         name=site,
@@ -54,8 +55,8 @@ async def _site_task(flow_run: UUID, quiet: float, site: str, crawl: Callable[[]
         task_key="site",
         dynamic_key=str(running.id),
         run_count=1,
-        expected_start_time=running.timestamp,
-        start_time=running.timestamp,
+        expected_start_time=start,
+        start_time=start,
     )
     telling = asyncio.get_running_loop().call_later(
         quiet, emit_task_run_state_change_event, run, None, running
@@ -63,8 +64,8 @@ async def _site_task(flow_run: UUID, quiet: float, site: str, crawl: Callable[[]
 
     def end(state: State[None]) -> None:
         telling.cancel()
-        run.end_time, run.total_run_time = state.timestamp, state.timestamp - running.timestamp
-        emit_task_run_state_change_event(run, None, state)
+        times = {"end_time": state.timestamp, "total_run_time": state.timestamp - start}
+        emit_task_run_state_change_event(run.model_copy(update=times), None, state)
 
     try:
         await crawl()

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 
 from survey.errors import SurveyError
@@ -12,13 +13,15 @@ from survey.store.folder import DataFolder
 _HOURS = 2  # a command that hangs would hold up next month's run
 
 
-def run_after(command: str | None, folder: DataFolder, run: str) -> None:
+def run_after(
+    command: str | None, folder: DataFolder, run: str, environment: Mapping[str, str] = os.environ
+) -> None:
     """Its errors do not quote the command or its output, which may hold a token."""
     if not command:
         return
     # Not NSSURVEY_RUN and NSSURVEY_SITE, which an `nssurvey` in the command would take as options.
     told = {"SURVEY_RUN": run, "SURVEY_SITE": str(folder.site.absolute())}
-    inherited = {name: value for name, value in os.environ.items() if name != "NSSURVEY_NOTIFY"}
+    inherited = {name: value for name, value in environment.items() if name != "NSSURVEY_NOTIFY"}
     sys.stdout.flush()
     with subprocess.Popen(
         command, shell=True, env=inherited | told, stdin=subprocess.DEVNULL, start_new_session=True

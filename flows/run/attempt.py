@@ -1,6 +1,7 @@
 """One attempt at a run, from the command line or the schedule: the survey, and all that follows it."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from uuid import UUID
 
@@ -19,9 +20,16 @@ from survey.store.work import Work
 
 
 def attempt_run(
-    run: str, options: Options, prepare: Callable[[], Work | None], scheduled: UUID | None = None
+    run: str,
+    options: Options,
+    prepare: Callable[[], Work | None],
+    scheduled: UUID | None = None,
+    environment: Mapping[str, str] = os.environ,
 ) -> None:
-    """`prepare` is called under the folder's lock. It gives the run's work, or None if the run is sealed."""
+    """`prepare` is called under the folder's lock. It gives the run's work, or None if the run is sealed.
+
+    `environment` is the one for `--after`.
+    """
     folder = options.folder
     with ExitStack() as held:
         try:
@@ -38,7 +46,7 @@ def attempt_run(
                 attempt.unannounced = sorted({*attempt.unannounced, *earlier, *([run] if work else [])})
                 attempt.record(folder, "begun")
                 _survey(work, options, scheduled) if work else _report(run, options)
-                _follow_up(attempt, options)
+                _follow_up(attempt, options, environment)
         except Stopped as stop:
             if not is_done(folder, run):
                 attempt.record(folder, "cancelled" if stop.cancelled else "stopped")
@@ -98,7 +106,7 @@ def _report(run: str, options: Options) -> None:
     show_finished(options.folder, run, options.masthead)
 
 
-def _follow_up(attempt: Attempt, options: Options) -> None:
+def _follow_up(attempt: Attempt, options: Options, environment: Mapping[str, str]) -> None:
     """The message comes last, so that its link works and it can tell of the other steps."""
     from flows.run.summary import summary_of
     from reports.pages.addresses import HOME
@@ -107,7 +115,7 @@ def _follow_up(attempt: Attempt, options: Options) -> None:
     print(summary_of(folder, run), f"The report is {folder.site / HOME}", sep="\n", flush=True)
     unpublished = None
     try:
-        run_after(options.after, folder, run)
+        run_after(options.after, folder, run, environment)
     except SurveyError as error:
         unpublished = error
     notes = []

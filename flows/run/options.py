@@ -12,6 +12,7 @@ from cyclopts import Parameter
 from flows.options import DATA, After, Data, Naming, Watch
 from reports.pages.masthead import UNNAMED
 from reports.watch import check_watch_list
+from survey.crawl.live.proxies import Proxies
 from survey.crawl.policy.network import network_for
 from survey.errors import SurveyError
 from survey.processes import check_workers
@@ -71,6 +72,7 @@ class Options:
             )
         if self.cluster and not find_spec("prefect_dask"):
             raise SurveyError("--cluster needs Dask: run pip install '.[cluster]' in nssurvey's checkout.")
+        Proxies()
         sites = read_seeds(self.seeds, self.settings.unit)
         network_for(self.settings, sites)
         check_watch_list(self.folder, self.watch)

@@ -17,13 +17,15 @@ from survey.store.lifecycle import recover, state_of
 from survey.store.work import Work
 
 
-def fire(run: str, options: Options, scheduled: UUID | None, lookup: bool) -> None:
+def fire(
+    run: str, options: Options, scheduled: UUID | None, lookup: bool, environment: dict[str, str]
+) -> None:
     """Exits with 0 if the run is sealed and reported, and with 1 if it has said why not."""
     try:
         with stoppable():
-            attempt_run(run, options, lambda: _prepare(run, options), scheduled)
+            attempt_run(run, options, lambda: _prepare(run, options), scheduled, environment)
             if lookup:
-                _look_up(run, options)
+                _look_up(run, options, environment)
     except Stopped as stop:
         sys.exit(stop.exit_code)
     except (SurveyError, OSError) as error:
@@ -46,7 +48,7 @@ def _prepare(run: str, options: Options) -> Work | None:
     return None
 
 
-def _look_up(run: str, options: Options) -> None:
+def _look_up(run: str, options: Options, environment: dict[str, str]) -> None:
     from reports.publish import publish
     from survey.lookup import look_up
 
@@ -55,6 +57,6 @@ def _look_up(run: str, options: Options) -> None:
         with options.folder.locked():
             look_up(options.folder, options.settings)
             publish(options.folder, options.watch, options.masthead)
-            run_after(options.after, options.folder, run)
+            run_after(options.after, options.folder, run, environment)
     except (SurveyError, OSError) as error:  # the survey itself has succeeded
         notify(f"The look-up failed: {error}")

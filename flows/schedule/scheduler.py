@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NoReturn
 from uuid import UUID
 
-from httpx import HTTPError
+from httpx import HTTPError, InvalidURL
 from prefect import get_client
 from prefect.exceptions import PrefectException
 from prefect.settings import get_current_settings
@@ -50,6 +50,7 @@ class Scheduler:
     cadence: Cadence
     schedule: Schedule
     lookup: bool
+    environment: dict[str, str]  # the user's own, without the Prefect server's password and settings
     _retry: _Retry | None = None
     _trouble: str | None = None
 
@@ -58,7 +59,7 @@ class Scheduler:
         try:
             with get_client(sync_client=True) as client:
                 self._follow(Deployment(client, self.options.folder, self.cadence.cron), server)
-        except (HTTPError, PrefectException, ValueError) as error:
+        except (HTTPError, PrefectException, ValueError, InvalidURL, ImportError) as error:  # or a proxy's
             if (trouble := server_trouble(error)) != self._trouble:
                 notify(f"{trouble} Surveys go on meanwhile.")
             self._trouble = trouble
@@ -96,7 +97,7 @@ class Scheduler:
     def _survey(self, run: str, firing: UUID | None) -> bool:
         notify(f"{datetime.now(UTC):%F %R} UTC: surveying {run}.")
         self._plan(None)
-        child = start_child(fire, run, self.options, firing, self.lookup)
+        child = start_child(fire, run, self.options, firing, self.lookup, self.environment)
         try:
             child.join()
         finally:

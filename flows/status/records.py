@@ -1,15 +1,13 @@
 """What `run` and `schedule` write down about themselves, for `status` and for their own next start."""
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 import msgspec
 
-from survey.store.folder import DataFolder
+from survey.store.folder import DataFolder, holding, is_held
 from survey.store.lifecycle import state_of
 
 Outcome = Literal["begun", "done", "failed", "stopped", "cancelled"]
@@ -38,21 +36,13 @@ class _Record(msgspec.Struct):
             file.write(msgspec.json.encode(self).ljust(max(_BLOCK, path.stat().st_size)))
 
     @classmethod
-    @contextmanager
-    def living(cls, folder: DataFolder) -> Iterator[None]:
+    def living(cls, folder: DataFolder) -> AbstractContextManager[None]:
         """Let `is_alive` say yes, until this ends or the process dies."""
-        with cls.path(folder).open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+        return holding(cls.path(folder))
 
     @classmethod
     def is_alive(cls, folder: DataFolder) -> bool:
-        try:
-            with cls.path(folder).open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+        return is_held(cls.path(folder))
 
 
 class Attempt(_Record):

@@ -14,6 +14,8 @@ from tests.support.surveying import Surveyor
 from tests.support.waiting import wait_until
 from tests.support.web import Web, silence, xml
 
+_DIRECT = "fd00::/8,.localhost"
+
 
 @pytest.fixture(scope="module")
 def every_minute(tmp_path_factory):
@@ -23,7 +25,10 @@ def every_minute(tmp_path_factory):
         surveyor.callback(web.close)
         namespace = web.site("namespace", {"/ns": xml("urn:example:schema")})
         surveyor.sites[0]["/0.xml"] = xml(f"{namespace.url}/ns")
-        yield surveyor, surveyor.start("schedule", "--cron", "* * * * *", env=without_prefect()), namespace
+        # Prefect's client can read neither of these.
+        environment = without_prefect(all_proxy=f"socks5://127.0.0.1:{web.port}", no_proxy=_DIRECT)
+        line = ("schedule", "--cron", "* * * * *", "--after", "env > after")
+        yield surveyor, surveyor.start(*line, env=environment), namespace
 
 
 def private_api(surveyor, command):
@@ -107,6 +112,8 @@ def test_firing_every_minute_seals_one_run_and_later_firings_do_nothing(every_mi
     assert len(surveyor.sites[1].pages_asked) == 7 * len(surveys)
     assert (surveyor.folder.site / surveys[0]["name"] / "index.html").exists()
     assert "/ns" in namespace.asked and "Next run: " in command.output
+    after = (surveyor.home / "after").read_text()
+    assert f"no_proxy={_DIRECT}\n" in after and "PREFECT_" not in after
 
     os.killpg(command.pid, signal.SIGTERM)  # as systemd does
     assert command.ends() == 0

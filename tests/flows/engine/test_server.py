@@ -1,5 +1,7 @@
 import psutil
 
+from flows.engine.server import no_proxy_for
+from survey.crawl.live.proxies import Proxies
 from tests.support.prefect import without_prefect
 from tests.support.surveying import RUN
 from tests.support.waiting import wait_until
@@ -38,3 +40,10 @@ def test_a_run_goes_ahead_when_the_server_at_prefect_api_url_is_broken(surveyor)
     environment = without_prefect(PREFECT_API_URL=f"{broken.url}/api", PREFECT_HOME=str(surveyor.home / "p"))
     result = surveyor.run("--workers", 1, env=environment)
     assert "check PREFECT_API_URL" in result.stderr and "4 measured" in result.stdout
+
+
+def test_keeping_prefect_off_the_proxy_leaves_the_crawler_on_it(monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("no_proxy", no_proxy_for("http://127.0.0.1:2/api")["no_proxy"])
+    assert Proxies().for_name("http://a.localhost/")
