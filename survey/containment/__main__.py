@@ -20,9 +20,9 @@ _BACKSTOP = 2 * (SECONDS + SECONDS_PER_MB * MAX_BYTES / 1e6)  # for a parent tha
 def _serve(channel: Channel) -> None:
     channel.send(None)
     while True:
-        capture, handle_proxy = channel.receive(Request)
+        request = channel.receive(Request)
         signal.setitimer(signal.ITIMER_PROF, _BACKSTOP)
-        channel.send(read(capture, handle_proxy=handle_proxy))
+        channel.send(read(request.capture, handle_proxy=request.handle_proxy, media=request.media))
 
 
 def _die_with_parent() -> None:

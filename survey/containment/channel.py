@@ -9,9 +9,16 @@ import msgspec
 from survey.records import Capture
 
 T = TypeVar("T")
-Request = tuple[Capture, str]  # with the handle proxy; the answer is an `Analysis`
 
 _HEAD = 8  # bytes, which hold the length of a message
+
+
+class Request(msgspec.Struct, array_like=True, gc=False):
+    """The arguments of `read`. The answer is its `Analysis`."""
+
+    capture: Capture
+    handle_proxy: str
+    media: bool
 
 
 class Channel:

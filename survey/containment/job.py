@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from survey.containment.analyser import Analyser, idle_analyser
+from survey.containment.channel import Request
 from survey.containment.limits import MEMORY_MB, MEMORY_PER_MB, SECONDS, SECONDS_PER_MB, STOPPED
 from survey.records import Analysis, Capture
 
@@ -10,10 +11,9 @@ _BLOATED_MB = 150  # memory that a large document freed is not always given back
 
 
 class Job:
-    def __init__(self, capture: Capture, handle_proxy: str) -> None:
+    def __init__(self, request: Request) -> None:
         self.analysis: Analysis | None = None
-        self._capture = capture
-        self._handle_proxy = handle_proxy
+        self._request = request
         self._retried = False
         self._start(idle_analyser())
 
@@ -21,7 +21,7 @@ class Job:
         self._analyser = analyser
         self._watch: _Watch | None = None
         with suppress(ConnectionError):  # its death is noticed when the answer is read
-            analyser.channel.send((self._capture, self._handle_proxy))
+            analyser.channel.send(self._request)
 
     def wait(self, seconds: float) -> Analysis | None:
         """The analysis, if it comes in that time. The limits are checked whenever it does not."""
@@ -29,7 +29,7 @@ class Job:
             if self._analyser.channel.ready(seconds):
                 self._receive()
             else:
-                self._watch = self._watch or _Watch(self._analyser, self._capture)
+                self._watch = self._watch or _Watch(self._analyser, self._request.capture)
                 if excess := self._watch.excess():
                     self._stop(excess)
         return self.analysis
@@ -59,12 +59,13 @@ class Job:
         from survey.analysis.markup.source import media_type_of
 
         self._analyser.stop()
+        capture = self._request.capture
         self.analysis = Analysis(
             "over_limit",
             STOPPED + cause,
-            http_status=self._capture.status,
-            media_type=fact(media_type_of(self._capture.header("content-type"))),
-            server=fact(self._capture.header("server")),
+            http_status=capture.status,
+            media_type=fact(media_type_of(capture.header("content-type"))),
+            server=fact(capture.header("server")),
         )
 
 

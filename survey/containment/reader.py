@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from survey.containment.channel import Request
 from survey.containment.job import Job
 from survey.containment.limits import GIVEN_UP, MOST_STOPPED, was_stopped
 from survey.records import Analysis, Capture
@@ -15,15 +16,16 @@ _MOST_SLOW = 4  # at one time, each in an analyser of its own
 class Reader:
     """Cheap to make. Without a `site`, a document counts against none."""
 
-    def __init__(self, handle_proxy: str = HANDLE_PROXY) -> None:
+    def __init__(self, handle_proxy: str = HANDLE_PROXY, *, media: bool = False) -> None:
         self._handle_proxy = handle_proxy
+        self._media = media
         self._stopped: defaultdict[str | None, set[str]] = defaultdict(set)  # each site's URLs
         self._slow: dict[Job, str | None] = {}  # with their sites
 
     def read(self, capture: Capture, site: str | None = None) -> Analysis:
         if self.gave_up_on(site):
             return GIVEN_UP
-        job = Job(capture, self._handle_proxy)
+        job = Job(Request(capture, self._handle_proxy, self._media))
         try:
             while not (analysis := job.wait(_PATIENCE)):
                 pass
@@ -41,7 +43,7 @@ class Reader:
             return GIVEN_UP
         while sum(not job.wait(0) for job in self._slow) >= _MOST_SLOW:
             next(job for job in self._slow if not job.analysis).wait(_GLANCE)
-        job = Job(capture, self._handle_proxy)
+        job = Job(Request(capture, self._handle_proxy, self._media))
         self._slow[job] = site
         try:
             analysis = job.wait(_PATIENCE)

@@ -95,17 +95,23 @@ def naming_damage(folder: DataFolder) -> Iterator[None]:
     try:
         yield
     except (duckdb.Error, SurveyError) as error:
-        if isinstance(error, Damaged) or not (block := _BAD_BLOCK.search(str(error))):
+        if isinstance(error, Damaged):
             raise
-        checksum, start = int(block[1]).to_bytes(8, "little"), int(block[2])
         for run in folder.sealed_runs():
-            if _checksums(folder.snapshot(run), [start]) == [checksum]:
+            if _is_meant(folder.snapshot(run), str(error)):
                 read_in_full(folder, run)  # two runs may have had the same block there
-        if folder.history.exists() and _checksums(folder.history, [start]) == [checksum]:
+        if _is_meant(folder.history, str(error)):
             raise Damaged(
                 f"{folder.history} cannot be read: {error}\nDelete it: `nssurvey report` derives it again."
             ) from error
         raise
+
+
+def _is_meant(path: Path, error: str) -> bool:
+    """Whether DuckDB's error fits this file: it was cut short, or has that block."""
+    if block := _BAD_BLOCK.search(error):
+        return path.exists() and _checksums(path, [int(block[2])]) == [int(block[1]).to_bytes(8, "little")]
+    return f'Could not read enough bytes from file "{path}"' in error
 
 
 def read_in_full(folder: DataFolder, run: str) -> None:
