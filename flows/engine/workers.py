@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from flows.engine.children import importing, start_child, stop_child
 from survey.errors import SurveyError
@@ -66,7 +66,7 @@ class _Pool:
                 stop_child(worker.process)
             raise
 
-    def _share_out(self, shards: Sequence["Shard"], context: dict[str, Any] | None) -> None:
+    def _share_out(self, shards: Sequence["Shard"], context: bytes | None) -> None:
         busy = {self.workers[index].give(shard, context): index for index, shard in enumerate(shards)}
         deaths: Counter[int] = Counter()
         while busy:
@@ -104,7 +104,7 @@ class _Worker:
         with theirs:
             self.process = start_child(_work, theirs)
 
-    def give(self, shard: "Shard", context: dict[str, Any] | None) -> Connection:
+    def give(self, shard: "Shard", context: bytes | None) -> Connection:
         with suppress(ConnectionError):  # its death is noticed when the answer is read
             self.pipe.send((shard, context))
         return self.pipe

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -71,14 +72,17 @@ class DataFolder:
             raise SurveyError(f"{self.root} has no run {run}. Its runs are {', '.join(runs)}.")
         return run or runs[-1]
 
-    def set_aside(self, *paths: Path) -> Path:
+    def set_aside(self, *paths: Path, copying: Path | None = None) -> Path:
         """Move these, where they exist, under `replaced/`. Nothing deletes a snapshot or an archive."""
         aside = self.root / "replaced" / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
-        for path in paths:
+        for path in filter(None, (*paths, copying)):
             if path.exists():
                 target = aside / path.relative_to(self.root)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                path.rename(target)
+                if path == copying:
+                    sync(Path(shutil.copy(path, target)))
+                else:
+                    path.rename(target)
         return aside
 
     @contextmanager

@@ -21,7 +21,7 @@ class Staging(DataFolder):
     """A data folder as the maker of `run` sees it: that run's snapshot and archive are under `replacing/`."""
 
     run: str
-    maker: Literal["crawl", "import"] = "crawl"
+    maker: Literal["crawl", "import", "reanalysis"] = "crawl"
 
     @property
     def path(self) -> Path:
@@ -40,15 +40,17 @@ class Staging(DataFolder):
         """Move the sealed run in, and say where its forerunner went. Safe to repeat after a kill.
 
         The snapshot goes out first and comes in last, so it is never beside another run's archive.
-        Without an archive of its own, the run was made from the one that is in place.
+        Without an archive of its own, the run was made from the one in place, and is never absent.
         """
         folder, run = DataFolder(self.root), self.run
-        moves = [(self.archive(run), folder.archive(run)), (self.snapshot(run), folder.snapshot(run))]
-        moves = [(source, target) for source, target in moves if source.exists()]
-        crawl = {folder.work(run), Staging(self.root, run).path} - {self.path}
-        aside = folder.set_aside(*(target for _, target in reversed(moves)), *crawl)
-        for source, target in moves:
-            move(source, target)
+        crawl = set() if self.maker == "reanalysis" else {folder.work(run), Staging(self.root, run).path}
+        crawl -= {self.path}
+        if self.archive(run).exists():
+            aside = folder.set_aside(folder.snapshot(run), folder.archive(run), *crawl)
+            move(self.archive(run), folder.archive(run))
+        else:
+            aside = folder.set_aside(*crawl, copying=folder.snapshot(run))
+        move(self.snapshot(run), folder.snapshot(run))
         shutil.rmtree(self.path)
         return aside if aside.exists() else None
 

@@ -84,7 +84,7 @@ def _damaged(folder: DataFolder, run: str, error: BaseException) -> Damaged:
 
 def how_to_restore(folder: DataFolder, run: str) -> str:
     if not folder.archive(run).is_dir():
-        return "Restore it from a backup. Its archive is gone, so else move it away to do without that run."
+        return "Restore it from a backup, or move it away and do without the run: its archive is gone."
     rebuild = ["import", str(folder.archive(run)), "--run", run, "--replace", "--data", str(folder.root)]
     return f"Restore it from a backup, or rebuild it with `nssurvey {shlex.join(rebuild)}`."
 

@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
+from survey.analysis import METHOD_VERSION
 from survey.errors import SurveyError
 from survey.records import SAMPLING_VERSION, Run, Site
 from survey.settings import Settings
@@ -53,9 +54,20 @@ class Work:
         """
         self.folder.set_aside(self.folder.archive(self.name), self.path)
         self.write("seeds", seeds)
+        self.write("method_version", METHOD_VERSION)
         source: Literal["crawl", "backfill"] = "crawl" if backfill is None else "backfill"
         frozen = {**asdict(settings), **(backfill or {})}
         self.write("run", Run(self.name, source, datetime.now(UTC), frozen, invented, SAMPLING_VERSION))
+
+    @property
+    def analysed_alike(self) -> bool:
+        """False when another release's analysis recorded some of its documents."""
+        return self.has("method_version") and self.read("method_version", int) == METHOD_VERSION
+
+    def sample_on(self) -> None:
+        """Before this release chooses documents. If another chose some, neither's version is true."""
+        if (run := self.run()).sampling_version not in (SAMPLING_VERSION, None):
+            self.write("run", msgspec.structs.replace(run, sampling_version=None))
 
     def run(self) -> Run:
         return self.read("run", Run)

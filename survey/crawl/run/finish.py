@@ -10,6 +10,7 @@ import duckdb
 
 from survey.errors import SurveyError
 from survey.records import Site
+from survey.store.again import parts_analysed_again
 from survey.store.archive import Manifest, write_manifest
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import Staging
@@ -36,7 +37,10 @@ def finish(
         sites = with_precedents(work.folder, run.run, sites)
     write_manifest(work.folder, Manifest(run, sites))
     verdict = None if accept_incomplete else partial(_judge, work)
-    seal(work.folder, run, sites, sorted(work.parts.glob("*.jsonl")), verdict)
+    parts = sorted(work.parts.glob("*.jsonl"))
+    seal(
+        work.folder, run, sites, parts if work.analysed_alike else parts_analysed_again(work, parts), verdict
+    )
     work.remove()
     if isinstance(work.folder, Staging):
         notify(f"What {run.run} held before is now in {work.folder.commit()}")

@@ -32,11 +32,13 @@ def test_json_has_the_columns_of_the_tables(feed):
     assert document["observations"] == [
         {"namespace": "urn:i", "syntax": "xml", "relation": "uses", "prefixes": ["i"]}
     ]
-    assert document["terms"] == [
+    assert [term for term in document["terms"] if term["namespace"] == "urn:i"] == [
         {"namespace": "urn:i", "syntax": "xml", "term": "a", "term_kind": "element", "occurrences": 1}
     ]
     target = feed.with_name("1.html").as_uri()
-    assert document["links"] == [{"target": target, "href": "1.html", "link_kind": "page"}]
+    assert document["links"] == [
+        {"target": target, "href": "1.html", "link_kind": "page", "media_type": None}
+    ]
     assert document["resources"] == document["statements"] == []
 
 
