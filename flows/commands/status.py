@@ -2,17 +2,19 @@
 
 import sys
 import time
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from flows.backfill.status import backfill_status
 from flows.options import DATA, Data, Format
 from flows.status.health import health
 from flows.status.runs import (
     RUN_COLUMNS,
     SITE_COLUMNS,
+    Unfinished,
     attempt_summary,
     open_attempt,
     reanalysis_advice,
@@ -22,7 +24,6 @@ from flows.status.runs import (
 from flows.terminal.cells import visible, visible_lines
 from flows.terminal.output import notify, print_rows
 from flows.terminal.table import table_text
-from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
 # In the environment and in nssurvey.toml, `watch` is the report's list of vocabularies.
@@ -56,27 +57,43 @@ def command(
         sys.exit(0 if healthy else 1)
     if watch:
         _follow(folder)
-    if not (run := unfinished_run(folder)):
-        rows = sealed_rows(folder)
-        if rows or format != "table":
-            print_rows(RUN_COLUMNS, rows, format)
-        if not rows:
-            notify(f"{data} holds no run yet: start one with `nssurvey run`, or check --data.")
-    elif format == "table":
+    unfinished = _unfinished(folder)
+    if unfinished:
+        _print_sites(unfinished[0], format)
+    else:
+        _print_runs(folder, format)
+    for other in unfinished[1:]:
+        notify(other.summary())
+    if (attempt := open_attempt(folder)) and attempt.run not in (run.progress.run for run in unfinished):
+        notify(attempt_summary(folder, attempt))
+    if not any(run.running for run in unfinished) and (advice := reanalysis_advice(folder)):
+        notify(advice)
+
+
+def _unfinished(folder: DataFolder) -> list[Unfinished]:
+    """A survey and a backfill may go on side by side. One that is running comes first."""
+    found = filter(None, [unfinished_run(folder), backfill_status(folder)])
+    return sorted(found, key=lambda run: not run.running)
+
+
+def _print_runs(folder: DataFolder, format: Format) -> None:
+    rows = sealed_rows(folder)
+    if rows or format != "table":
+        print_rows(RUN_COLUMNS, rows, format)
+    if not rows:
+        notify(f"{folder.root} holds no run yet: start one with `nssurvey run`, or check --data.")
+
+
+def _print_sites(run: Unfinished, format: Format) -> None:
+    if format == "table":
         print_rows(SITE_COLUMNS, run.rows(), format)
         print(f"\n{visible_lines(run.summary())}")  # last, where a long list leaves it in sight
-    else:
-        progress = run.progress
-        left = round(progress.seconds_left) if run.running and progress.seconds_left else None
-        whole = {"run": progress.run, "stage": progress.stage, "running": run.running, "seconds_left": left}
-        print_rows((*SITE_COLUMNS, *whole), ((*row, *whole.values()) for row in run.rows()), format)
-        notify(run.summary())
-    if (attempt := open_attempt(folder)) and not (run and run.progress.run == attempt.run):
-        notify(attempt_summary(folder, attempt))
-    if not (run and run.running):
-        with suppress(SurveyError):  # a damaged snapshot must not hide the rest
-            if advice := reanalysis_advice(folder):
-                notify(advice)
+        return
+    progress = run.progress
+    left = round(progress.seconds_left) if run.running and progress.seconds_left else None
+    whole = {"run": progress.run, "stage": progress.stage, "running": run.running, "seconds_left": left}
+    print_rows((*SITE_COLUMNS, *whole), ((*row, *whole.values()) for row in run.rows()), format)
+    notify(run.summary())
 
 
 def _follow(folder: DataFolder) -> None:
@@ -86,7 +103,7 @@ def _follow(folder: DataFolder) -> None:
 
     console, said = Console(stderr=True), ""
     with console.screen() if sys.stderr.isatty() else nullcontext() as screen:
-        while (run := unfinished_run(folder)) and run.running:
+        while (runs := _unfinished(folder)) and (run := runs[0]).running:
             if screen:
                 table = table_text(SITE_COLUMNS, iter([run.rows()[: console.height]]), console.width)
                 screen.update(Text(f"{run.summary()}\n\n{''.join(table)}"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flows.follow_up.receivers import Receivers
 from flows.run.options import Options
-from flows.status.records import Attempt, lacks_ending
+from flows.status.records import Attempt, Schedule, lacks_ending
 from survey.errors import SurveyError
 
 
@@ -14,7 +14,8 @@ def warn(attempt: Attempt, options: Options, cause: str) -> None:
 
     sealed = lacks_ending(options.folder, attempt.run)
     title = _title(options, f"run {attempt.run} {'is sealed, but its report failed' if sealed else 'failed'}")
-    body = f"{without_paths(cause)}\n\nFurther failures of this run send no message: see `nssurvey status`."
+    retries = "The scheduler goes on trying. " * Schedule.is_alive(options.folder)
+    body = f"{without_paths(cause)}\n\n{retries}Further failures of this run send no message."
     attempt.warned += Receivers(options.notify).send(title, body, failure=True, but=attempt.warned)
     attempt.save(options.folder)
 

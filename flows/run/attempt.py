@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from uuid import UUID
 
 from flows.engine.server import prefect_server
@@ -123,8 +123,7 @@ def _follow_up(attempt: Attempt, options: Options, environment: Mapping[str, str
         from flows.follow_up.pruning import prune_archives
 
         notes += prune_archives(folder, run, options.keep_archives)
-    with suppress(SurveyError):
-        notes += filter(None, [reanalysis_advice(folder)])
+    notes += filter(None, [reanalysis_advice(folder)])
     for note in notes:
         notify(note)
     announce(attempt, options, notes, str(unpublished or ""))

@@ -31,7 +31,7 @@ def plan_lines(run: str, sites: Sequence[Site], needs: Estimate, folder: DataFol
         f"Requests  up to {needs.requests.total():,}",
         f"Time      up to {time}, plus the time that servers take to answer",
         f"Disk      up to {naturalsize(needs.bytes_at_peak)} while it runs and "
-        f"{naturalsize(needs.bytes_kept)} kept; {naturalsize(_free(folder))} is free",
+        f"{naturalsize(needs.bytes_kept)} kept; {naturalsize(free_space(folder))} is free",
         "",
         "Busiest hosts",
         *(
@@ -43,7 +43,7 @@ def plan_lines(run: str, sites: Sequence[Site], needs: Estimate, folder: DataFol
 
 def check_disk(needs: Estimate, folder: DataFolder) -> None:
     """Most sites stay far below the estimate, and a refusal can cost a month: refuse only the hopeless."""
-    free, most = _free(folder), needs.bytes_at_peak + _LEAST_FREE
+    free, most = free_space(folder), needs.bytes_at_peak + _LEAST_FREE
     if free >= most:
         return
     message = (
@@ -66,6 +66,6 @@ def suggest_unit(sites: Sequence[Site], settings: Settings) -> None:
         )
 
 
-def _free(folder: DataFolder) -> int:
+def free_space(folder: DataFolder) -> int:
     existing = next(path for path in (folder.root, *folder.root.parents) if path.exists())
     return shutil.disk_usage(existing).free

@@ -1,6 +1,6 @@
 """What `nssurvey status` knows: the unfinished run, if there is one, and the sealed runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from flows.status.records import Attempt, Schedule, lacks_ending
@@ -8,6 +8,7 @@ from flows.terminal.cells import Row
 from flows.terminal.output import notify
 from reports.pages.wording import counted
 from survey.crawl.progress.run_progress import RunProgress, progress_of
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import runs_that_are, state_of
 from survey.store.work import Work
@@ -95,9 +96,9 @@ def unfinished_run(folder: DataFolder) -> Unfinished | None:
     progress = progress_of(live or works[-1])
     if not progress:
         return None
-    attempt = open_attempt(folder)
-    failed = attempt and attempt.run == progress.run and attempt.outcome in ("failed", "cancelled")
-    failure = attempt_summary(folder, attempt) if attempt and failed else ""
+    attempt, failure = open_attempt(folder), ""
+    if attempt and attempt.run == progress.run and attempt.outcome in ("failed", "cancelled") and not live:
+        progress, failure = replace(progress, stage=attempt.outcome), attempt_summary(folder, attempt)
     return Unfinished(progress, live is not None, state_of(folder, progress.run) == "replacing", failure)
 
 
@@ -105,7 +106,11 @@ def reanalysis_advice(folder: DataFolder) -> str:
     """Empty, unless `reanalyse` would close a break in the trends."""
     from survey.importing.outdated import method_versions, redoable
 
-    if not (runs := redoable(folder, method_versions(folder))):
+    try:
+        runs = redoable(folder, method_versions(folder))
+    except SurveyError:  # a damaged snapshot, which is named by whatever needs it
+        return ""
+    if not runs:
         return ""
     span = runs[0] if len(runs) == 1 else f"{len(runs):,} runs, from {runs[0]} to {runs[-1]}"
     return (
