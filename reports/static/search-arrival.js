@@ -1,13 +1,12 @@
-// A link to a term may lead into a folded list, which not every browser opens by itself.
+// Shows the term that a link leads to. It may be in a folded list, or in a table that grew after the browser scrolled.
 "use strict";
 
 function reveal() {
-  const target = document.getElementById(location.hash.slice(1));
-  const folded = target?.closest("details:not([open])");
-  if (!folded) return;
-  folded.open = true;
-  target.scrollIntoView();
+  const target = document.querySelector("[id^=term-]:target");
+  const folded = target?.closest("details");
+  if (folded) folded.open = true;
+  target?.scrollIntoView({ block: "center" });
 }
 
 addEventListener("hashchange", reveal);
-reveal();
+addEventListener("load", () => requestAnimationFrame(() => requestAnimationFrame(reveal)));
