@@ -6,7 +6,7 @@ from survey.trends.like_for_like import Kind, like_for_like
 
 _CHOSEN: dict[Kind, str] = {
     "vocabulary": "vocabulary IN (SELECT vocabulary FROM directory.paged)",
-    "term": "(vocabulary, term) IN (SELECT vocabulary, term FROM directory.terms WHERE tabled)",
+    "term": "(vocabulary, term) IN (SELECT vocabulary, term FROM directory.terms WHERE drawn)",
     "family": "true",
 }
 

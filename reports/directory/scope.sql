@@ -71,7 +71,8 @@ SELECT vocabulary, run, site, movement, platform, movement IN ('adopted', 'newly
 FROM every SEMI JOIN directory.paged USING (vocabulary) SEMI JOIN directory.year USING (run)
 WHERE movement NOT IN ('joined', 'departed');
 
--- The terms that a page lists: the most used, and those that have vanished. The `tabled` ones get a row each.
+-- The terms that a page lists: the most used, and those that have vanished. The `tabled` ones get a row each,
+-- and the most widespread of those are `drawn` as a line.
 CREATE TABLE directory.terms AS
 WITH last_seen AS (
     SELECT vocabulary, term, max(run) AS last_run, arg_max(sites, run) AS last_sites, max(sites) AS most_sites
@@ -80,7 +81,7 @@ WITH last_seen AS (
     SELECT vocabulary, term, max(run) AS verdict_run, arg_max(verdict, run) AS verdict, arg_max(change, run) AS verdict_change
     FROM term_changes SEMI JOIN directory.year USING (run) WHERE verdict IS NOT NULL GROUP BY vocabulary, term
 ), placed AS (
-    SELECT vocabulary, term, catalogued, last_run, last_sites, verdict, verdict_run, verdict_change,
+    SELECT vocabulary, term, catalogued, most_sites, root, last_run, last_sites, verdict, verdict_run, verdict_change,
            coalesce(now.sites, 0) AS sites, coalesce(share, 0) AS share, coalesce(documents, 0) AS documents,
            now.sites IS NULL AS vanished, count(*) OVER (PARTITION BY vocabulary) AS total,
            row_number() OVER (
@@ -90,5 +91,8 @@ WITH last_seen AS (
     FROM last_seen JOIN directory.paged USING (vocabulary) LEFT JOIN verdicts USING (vocabulary, term)
     LEFT JOIN (FROM term_adoption WHERE run = getvariable('latest')) now USING (vocabulary, term)
 )
-SELECT *, place <= CASE WHEN vanished THEN if(catalogued, 15, 5) ELSE if(catalogued, 60, 15) END AS tabled
+SELECT *, place <= CASE WHEN vanished THEN if(catalogued, 15, 5) ELSE if(catalogued, 60, 15) END AS tabled,
+       tabled AND row_number() OVER (
+           ORDER BY tabled DESC, term IS DISTINCT FROM root, verdict IS NULL, most_sites DESC, vocabulary, term
+       ) <= 6000 AS drawn
 FROM placed WHERE place <= if(catalogued, 1000, 100) / if(vanished, 4, 1);

@@ -80,7 +80,7 @@ def _vocabulary(profile: Profile, directory: Directory, prefixes: list[Row], ter
         "about": " ".join(filter(None, [*about, *entry.comments])),
         "status": "" if entry.status == "current" else entry.status or "",
         "terms": [
-            (row.term, row.sites, addresses.term(entry.uri, row.term).partition("#")[2]) for row in terms
+            (row.term, row.sites, f"term-{addresses.slug(row.term)}") for row in terms
         ],
     }
 

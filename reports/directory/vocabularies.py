@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
 from reports.charts.canvas import Chart
 from reports.charts.colours import colour
 from reports.charts.timeline import Line
@@ -19,6 +21,8 @@ from reports.pages.wording import shortened
 from reports.pages.writer import Writer
 from survey.catalog import rddl
 from survey.catalog.lookups import Lookups
+
+_NO_SITES = '<td class="num muted">0</td>'
 
 
 def render_vocabularies(
@@ -57,6 +61,7 @@ def render_vocabularies(
             chart=_chart(profile, directory),
             term_lines=term_lines,
             term_chart=_term_chart(profile, tables["terms"], term_lines, directory),
+            heat_cells=heat_cells,
             told=habits_by_term(tables["habits"]),
             successor=successors.get(uri),
             predecessors=predecessors[uri],
@@ -89,8 +94,8 @@ def _chart(profile: Profile, directory: Directory) -> Chart | None:
 
 
 def _term_lines(uri: str, terms: Sequence[Row], directory: Directory) -> dict[str, Line]:
-    tabled = (row.term for row in terms if row.tabled)
-    return {term: Line(term, colour(uri), *directory.term_lines.of(uri, term)) for term in tabled}
+    drawn = (row.term for row in terms if row.drawn)
+    return {term: Line(term, colour(uri), *directory.term_lines.of(uri, term)) for term in drawn}
 
 
 def _term_chart(
@@ -98,7 +103,17 @@ def _term_chart(
 ) -> Chart | None:
     """Of the terms that rose or fell in the past year, the largest changes first."""
     moved = sorted(
-        (row for row in terms if row.verdict and row.tabled), key=lambda row: -abs(row.verdict_change)
+        (row for row in terms if row.verdict and row.drawn), key=lambda row: -abs(row.verdict_change)
     )
     title = f"Share of sites with the terms of {shortened(profile.entry.name)} that moved most"
     return trend_chart([lines[row.term] for row in moved], title, directory.timeline)
+
+
+def heat_cells(platforms: Sequence[Row], term: str | None = None) -> Markup:
+    """Each platform's sites with a term, or with the vocabulary. A template is too slow for so many cells."""
+    counts = ((it.sites if term is None else it.terms.get(term), it.platform_sites) for it in platforms)
+    cells = (
+        f'<td class="num heat" style="--share:{sites / size:.2f}">{sites:,}</td>' if sites else _NO_SITES
+        for sites, size in counts
+    )
+    return Markup("".join(cells))
