@@ -15,7 +15,7 @@ from reports.edition.tables import Sql, Table, columns_of, prefix_of, query, val
 from survey.trends.like_for_like import Kind, like_for_like
 
 CHARTED = 7
-LISTED_SHARES = 25
+_LISTED_VOCABULARIES, _LISTED_FAMILIES = 25, 8
 SPARKLINE_RUNS = 13
 RIVALS = {
     "feed-vocabularies": (
@@ -62,7 +62,7 @@ class Figures:
     tables: Mapping[str, Table]
     periods: Mapping[str, Period]
     shares: Mapping[Subject, Row]  # of vocabularies and families, the most widespread first
-    leading: Sequence[Subject]  # the front page's vocabularies: the leaders, the news and the watched
+    leading: Sequence[Subject]  # the front page's shares: the leaders, the news and the watched
     charted: Mapping[str, Sequence[Subject]]  # all that each chart would show if it had room
     trends: Mapping[Subject, Sequence[Row]]
     columns: Sequence[Subject]  # the vocabularies of the breakdowns
@@ -97,14 +97,15 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figur
     news = dict.fromkeys(
         move.subject for period in periods.values() for move in period.listed if move.is_news
     )
-    watched = dict.fromkeys(
-        Subject("vocabulary", uri) for entry in watch.values() for uri in entry.vocabularies
-    )
-    leading = [
-        subject
-        for place, subject in enumerate(vocabularies)
-        if place < LISTED_SHARES or subject in news or subject in watched
-    ]
+    members = (Subject("vocabulary", uri) for entry in watch.values() for uri in entry.vocabularies)
+    wanted = {
+        *[*vocabularies][:_LISTED_VOCABULARIES],
+        *[*families][:_LISTED_FAMILIES],
+        *news,
+        *watch,
+        *members,
+    }
+    leading = [subject for subject in vocabularies | families if subject in wanted]
     charted = {
         "watched": [*watch],
         "trending": [subject for subject in news if subject.kind == "vocabulary"],
@@ -116,7 +117,6 @@ def gather(db: duckdb.DuckDBPyConnection, run: str, subjects: Subjects) -> Figur
     drawn = {
         *leading,
         *watch,
-        *families,
         *(subject for members in charted.values() for subject in members[:MOST_LINES]),
         *(Subject("feature", feature) for (feature,) in found),
     }

@@ -10,7 +10,7 @@ import duckdb
 from reports.charts.timeline import Timeline
 from reports.database import Row
 from reports.edition.charts import draw, room_in
-from reports.edition.figures import LISTED_SHARES, RIVALS, SPARKLINE_RUNS, gather, trends_table
+from reports.edition.figures import RIVALS, SPARKLINE_RUNS, gather, trends_table
 from reports.edition.periods import FEWEST_MOVERS, GAINS, LISTED_CHANGES, LOSSES, Move, Period
 from reports.edition.story import tell
 from reports.edition.subjects import Subject, Subjects
@@ -37,7 +37,6 @@ def render_edition(
     story = tell(figures)
     summary = summarise(figures, story)
     charts = draw(figures, writer.credit)
-    shares = paging.paged([subject for subject in figures.shares if subject.kind == "vocabulary"])
     watch = paging.paged(_grouped(figures.rows("watch"), "site"))
     movers = {name: _movers_pages(period) for name, period in figures.periods.items()}
     context = {
@@ -76,7 +75,13 @@ def render_edition(
         writer.write(addresses.edition(run, f"charts/{name}.svg"), chart.alone())
         if chart.by_domain:
             writer.write(addresses.edition(run, f"charts/{name}-by-domain.svg"), chart.by_domain.alone())
-    render_list("shares.html", "shares", shares)
+    for kind, file, name in [
+        ("vocabulary", "shares.html", "shares"),
+        ("family", "families.html", "family_shares"),
+    ]:
+        render_list(
+            file, "shares", paging.paged([it for it in figures.shares if it.kind == kind]), table=name
+        )
     render_list("watch.html", "watch", watch)
     for name, pages in movers.items():
         render_list(addresses.movements(name), "movements", pages, period=figures.periods[name])
@@ -134,5 +139,4 @@ _HELPERS = {
     "trends_table": trends_table,
     "fewest_movers": FEWEST_MOVERS,
     "listed_changes": LISTED_CHANGES,
-    "listed_shares": LISTED_SHARES,
 }

@@ -62,7 +62,7 @@ def tell(figures: Figures) -> Story:
         _artefact(figures.rows("shares")),
         sorted(
             (row for row in figures.rows("changes") if not row.sites_after),
-            key=lambda row: (-row.sites_before, row.name == row.vocabulary),
+            key=lambda row: (-row.dropped, -row.sites_before, row.name == row.vocabulary),
         ),
     )
 
