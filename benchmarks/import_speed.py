@@ -8,6 +8,7 @@ from itertools import cycle
 from pathlib import Path
 
 import duckdb
+import psutil
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -48,7 +49,9 @@ def measure(pages: Path, scratch: Path, documents: int = 20_000) -> dict[str, fl
             with warc.open("rb") as part:
                 shutil.copyfileobj(part, joined)
     theirs = run(sys.executable, _PEER, scratch, *warcs)
+    psutil.cpu_percent()  # of the whole machine, since the analysers are no children of the command
     ours = run(NSSURVEY, "import", whole, "--run", "2027-01", "--any-date", "--data", data)
+    cores_used = psutil.cpu_percent() / 100 * (os.cpu_count() or 1)
     with duckdb.connect(data / "snapshots" / "2027-01.duckdb", read_only=True) as db:
         if db.execute("SELECT count(*) FROM documents").fetchall() != [(int(theirs.printed),)]:
             raise RuntimeError("import and the peer found different numbers of documents")
@@ -56,5 +59,5 @@ def measure(pages: Path, scratch: Path, documents: int = 20_000) -> dict[str, fl
         "documents_per_second": documents / ours.seconds,
         "peer_documents_per_second": documents / theirs.seconds,
         "ratio": theirs.seconds / ours.seconds,
-        "cores_used": ours.cpu_seconds / ours.seconds,
+        "cores_used": cores_used,
     }

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from survey.analysis.http.body import WrongEncoding, inflate
+from survey.analysis.http.body import WrongEncoding, inflate, worth_reading
 from survey.analysis.limits import MAX_BYTES
 from survey.containment.reader import Reader
 from survey.importing.choice import Choice
@@ -74,6 +74,8 @@ def _responses(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[_Response | Non
 
 def _best_response(choices: Sequence[Choice], source: Archive) -> tuple[_Response | None, list[str]]:
     """The first that is whole, else the longest; and the damage that was met on the way."""
+    if glimpse := _binary_start(choices[0], source):
+        return _Response(glimpse, partial(response_record, glimpse)), []
     best, faults = None, []
     for entry, content in choices:
         if content is None:
@@ -88,6 +90,15 @@ def _best_response(choices: Sequence[Choice], source: Archive) -> tuple[_Respons
         if best is None or len(response.capture.body) > len(best.capture.body):
             best = response
     return best, faults
+
+
+def _binary_start(choice: Choice, source: Archive) -> Capture | None:
+    """The first bytes of a picture or the like, if they are binary. A crawl reads no more either."""
+    entry, content = choice
+    if content == entry and entry.status == 200 and _rules_out_markup(entry.media_type):
+        capture = capture_of(source.glance_at(entry.offset), entry.url, entry.fetched_at)
+        return None if worth_reading(capture) else capture
+    return None
 
 
 def _is_whole(capture: Capture) -> bool:
@@ -128,11 +139,13 @@ def _copied_if_sound(entry: Entry, record: Record, capture: Capture) -> bytes:
 
 def _unseen(entry: Entry, *, damaged: bool) -> Analysis:
     """An unseen picture is no loss, but an unseen page counts against its site's being measured."""
-    media_type = entry.media_type
-    harmless = "xml" not in media_type and any(word in media_type for word in _NEVER_MARKUP)
     return Analysis(
-        "not_markup" if harmless else "failed",
+        "not_markup" if _rules_out_markup(entry.media_type) else "failed",
         "its record is damaged" if damaged else "a revisit of a capture that is not in these files",
         http_status=entry.status,
-        media_type=media_type or None,
+        media_type=entry.media_type or None,
     )
+
+
+def _rules_out_markup(media_type: str) -> bool:
+    return "xml" not in media_type and any(word in media_type for word in _NEVER_MARKUP)

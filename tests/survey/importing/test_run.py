@@ -14,6 +14,7 @@ from survey.store.archive import payload_digest
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import runs_that_are
+from tests.support.faults import faulty
 from tests.support.warcs import contents, query, record, response, write_warc
 
 RUN = "2027-01"
@@ -260,6 +261,20 @@ def test_a_whole_capture_is_preferred_to_an_earlier_one_that_is_not(folder, impo
     ]
 
 
+def test_a_body_is_judged_by_its_content_and_not_its_media_type(folder, imported):
+    noise = random.Random(0).randbytes(20_000)
+    imported(
+        response("http://a.org/a.png", noise, "Content-Type: image/png"),
+        response(
+            "http://a.org/b.png", page("b") + b"<!--%b-->" % noise.hex().encode(), "Content-Type: image/png"
+        ),
+    )
+    assert query(folder, "SELECT outcome, detail FROM documents") == [
+        ("not_markup", "it is binary data"),
+        ("analysed", None),
+    ]
+
+
 def test_damage_deep_in_a_long_record_is_reported_and_another_capture_read(folder, tmp_path):
     long = page("rotten") + b"<!--%b-->" % random.Random(0).randbytes(20_000).hex().encode()
     members = [bytearray(gzip.compress(response(f"http://a.org/{name}", long))) for name in "ab"]
@@ -273,3 +288,14 @@ def test_damage_deep_in_a_long_record_is_reported_and_another_capture_read(folde
         ("analysed", "urn:sound"),
         ("failed", None),
     ]
+
+
+def test_a_site_that_keeps_crashing_the_analysis_is_stopped_in_every_batch(folder, imported, faults_met):
+    records = [response("http://costly.org/", page("home"))]
+    for n in range(5):
+        records.append(response(f"http://costly.org/{n}", faulty("crash", f"/{n}").encode()))
+        records += [response(f"http://sound.org/{n}/{m}", page(f"{n}-{m}")) for m in range(20)]
+    statuses = imported(*records).statuses
+    assert (statuses["costly.org"][0], statuses["sound.org"][0]) == ("partial", "measured")
+    assert sorted(set(faults_met())) == [f"http://costly.org/{n}" for n in range(3)]
+    assert query(folder, "SELECT count(*) FROM documents WHERE outcome = 'analysed'") == [(101,)]
