@@ -7,18 +7,10 @@ from survey.store.folder import DataFolder
 from survey.store.integrity import has_archive, runs_in, verify_run
 
 
-def command(*, run: str | None = None, data: Data = DATA) -> None:
-    """Check every snapshot and archive, and name each fault with its remedy. Exits with 1 if there is any.
-
-    Parameters
-    ----------
-    run
-        Check this run alone.
-    """
+def command(*, data: Data = DATA) -> None:
+    """Check every snapshot and archive, and name each fault with its remedy. Exits with 1 if there is any."""
     folder = DataFolder(data)
-    runs = runs_in(folder)
-    if run or not runs:
-        runs = [run if run in runs and run else folder.sealed_run(run)]
+    runs = runs_in(folder) or [folder.sealed_run(None)]  # which says that there is none
     faulty = []
     for name in runs:
         if faults := verify_run(folder, name):

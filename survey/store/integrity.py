@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def verify_run(folder: DataFolder, run: str) -> list[str]:
         read_in_full(folder, run)
     except SurveyError as error:
         faults.append(str(error))
-    if has_archive(folder, run) and (damage := list(archive_faults(archive, snapshot))):
+    if has_archive(folder, run) and (damage := archive_faults(archive, snapshot)):
         remedy = (
             "Restore the archive from a backup: until then the run cannot be rebuilt from it."
             if faults
@@ -49,7 +48,7 @@ def verify_run(folder: DataFolder, run: str) -> list[str]:
 
 def require_whole_archive(archive: Path, snapshot: Path | None) -> None:
     """Before a rebuild: what an archive has lost would be reported as what the sites gave up."""
-    if faults := list(archive_faults(archive, snapshot)):
+    if faults := archive_faults(archive, snapshot):
         remedy = "The archive is not whole, so nothing was changed. Restore it from a backup."
         raise SurveyError("\n".join([*faults, remedy]))
 
@@ -59,19 +58,21 @@ def is_run_archive(path: Path) -> bool:
     return any(_OUR_FILE.fullmatch(file.name) for file in files_of(path))
 
 
-def archive_faults(archive: Path, snapshot: Path | None) -> Iterator[str]:
+def archive_faults(archive: Path, snapshot: Path | None) -> list[str]:
     try:
         manifest = read_manifest(archive / MANIFEST_FILE)
+        if manifest.files is None:
+            return list(faults_in_records(archive, manifest, snapshot))
+        found = checksums(files_of(archive))
     except SurveyError as error:
-        yield f"{error}."
-        return
-    if manifest.files is None:
-        yield from faults_in_records(archive, manifest, snapshot)
-        return
-    found = checksums(files_of(archive))
-    for name in sorted(found.keys() | manifest.files):
-        if difference := _difference(manifest.files.get(name), found.get(name)):
-            yield f"{archive / name} {difference}."
+        return [f"{error}."]
+    except OSError as error:
+        return [f"{error.filename or archive} cannot be read: {error.strerror}."]
+    return [
+        f"{archive / name} {difference}."
+        for name in sorted(found.keys() | manifest.files)
+        if (difference := _difference(manifest.files.get(name), found.get(name)))
+    ]
 
 
 def _difference(sealed: Checksum | None, found: Checksum | None) -> str | None:

@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from reports.publish import publish
-from survey.store.snapshots import FORMAT_VERSION, TABLES
+from survey.store.schema import SNAPSHOT
+from survey.store.snapshots import FORMAT_VERSION, TABLES, open_runs
 from survey.trends.history import derive
 from tests.support.command import sql
 from tests.support.runs import having, seal_analyses
 
 KEPT = Path(__file__).with_name("formats")  # a real snapshot of each format, never to be made again
+ROWS = {1: (1, 2, 5, 4, 6, 0, 1, 3, 1), 2: (1, 2, 6, 4, 7, 9, 1, 3, 1)}  # in each table of those
 DUCKDB_1 = Path(sys.prefix, "duckdb-1")
 
 
@@ -23,21 +25,22 @@ def test_a_snapshot_of_every_format_opens_beside_a_new_one(folder, version):
     folder.snapshot("2027-01").write_bytes(gzip.decompress((KEPT / f"{version}.duckdb.gz").read_bytes()))
     assert "February 2027" in publish(folder).read_text("utf-8")
     counts = ", ".join(f"(SELECT count(*) FROM {table} WHERE run = '2027-01') AS {table}" for table in TABLES)
-    assert sql(folder, f"SELECT {counts}") == [
-        {
-            "runs": 1,
-            "sites": 2,
-            "documents": 5,
-            "observations": 4,
-            "terms": 6,
-            "term_details": 0,
-            "resources": 1,
-            "links": 3,
-            "statements": 1,
-        }
-    ]
+    assert sql(folder, f"SELECT {counts}") == [dict(zip(TABLES, ROWS[version], strict=True))]
     query = "SELECT sites, measured_sites FROM adoption WHERE vocabulary = 'http://purl.org/dc/elements/1.1/'"
     assert sql(folder, f"{query} AND run = '2027-01'") == [{"sites": 1, "measured_sites": 1}]
+
+
+def test_format_1_shows_the_current_columns_and_what_it_never_recorded_is_null(folder):
+    folder.snapshot("2027-01").parent.mkdir(parents=True)
+    folder.snapshot("2027-01").write_bytes(gzip.decompress((KEPT / "1.duckdb.gz").read_bytes()))
+    with open_runs(folder, ["2027-01"]) as db:
+        for table, columns in SNAPSHOT.columns.items():
+            shown = [row[:2] for row in db.execute(f"DESCRIBE {table}").fetchall()]
+            assert shown == [column[:2] for column in columns]
+        unknown = (
+            "SELECT DISTINCT format_version, sampling_version, budget, platform FROM runs, sites, documents"
+        )
+        assert db.execute(unknown).fetchall() == [(1, 1, None, None)]
 
 
 @pytest.mark.skipif(not DUCKDB_1.is_dir(), reason="`make test` installs DuckDB 1.x beside the current one")
