@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from importlib.metadata import version
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -27,13 +26,12 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
             os.dup2(log.fileno(), stream)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # one sent to the whole group: the run has last words
     database, ready = Path("prefect.db"), Path("ready")
-    migrated = ready.exists() and database.exists() and ready.read_text() == version("prefect")
     if not ready.exists():  # a start that was killed may have left it half migrated
         for file in Path().glob("prefect.db*"):
             file.unlink()
     ready.unlink(missing_ok=True)
     origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    os.environ.update(_settings(origin, database, scheduling, migrated))
+    os.environ.update(_settings(origin, database, scheduling))
 
     with importing():
         import uvicorn
@@ -50,7 +48,7 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
     while serving.is_alive() and not server.started:
         time.sleep(0.05)
     if server.started:
-        ready.write_text(version("prefect"))
+        ready.touch()
     # From here on the crawl comes first. On Linux, each thread has a priority of its own.
     with suppress(OSError):  # the command is nicer than that already
         os.setpriority(os.PRIO_PROCESS, (serving.native_id or 0) if sys.platform == "linux" else 0, 10)
@@ -70,12 +68,11 @@ def _is_busy() -> bool:
     return time.process_time() - before > 0.02
 
 
-def _settings(origin: str, database: Path, scheduling: bool, migrated: bool) -> dict[str, str]:
+def _settings(origin: str, database: Path, scheduling: bool) -> dict[str, str]:
     settings = {
         "API_AUTH_STRING": os.environ["PREFECT_API_AUTH_STRING"],
         "API_CORS_ALLOWED_ORIGINS": origin,
         "DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{database}",
-        "DATABASE_MIGRATE_ON_START": not migrated,
         "REGISTER_BLOCKS_ON_START": False,
         "MEMOIZE_BLOCK_AUTO_REGISTRATION": False,
         "UI_ENABLED": scheduling,
