@@ -5,7 +5,6 @@ back, so a URL that is further back than the budget reaches will never be reques
 at once. That bounds the frontier by the budget, however many links a site has.
 """
 
-import math
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,7 +13,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from survey.crawl.jobs.url_classes import NODE_BITS, PAGE, Branch, Priority, branch_in, section_of
+from survey.crawl.jobs.url_classes import NODE_BITS, Branch, Priority, branch_in, section_of
 from survey.crawl.messages import Candidate
 
 _FRACTION = 2.0**-NODE_BITS  # a node counts as part of a turn, which breaks ties and sorts faster than a pair
@@ -37,9 +36,9 @@ class Frontier:
         self.chosen: set[str] = set()
         self._waiting: dict[str, _Waiting] = {}  # in the order that they are due
         self._taken = array("Q")  # the nodes of every branch taken
-        # The turn of the first ordinary page that was forgotten. No later one can be reached either,
+        # For each kind, the turn of the first URL that was forgotten. No later one can be reached either,
         # until a URL that waits gives up its place.
-        self._horizon = math.inf
+        self._horizons: dict[int, float] = {}
 
     def known(self) -> set[str]:
         """The URLs that were chosen, or still may be."""
@@ -55,32 +54,25 @@ class Frontier:
         if not candidates:
             return
         pool, taken, changed = self._waiting, dict(Counter(self._taken)), False
-        if any(
-            candidate.url in pool for candidate in candidates if candidate.found_by != "page"
-        ):  # it may change its kind
-            self._horizon = math.inf
+        horizons = self._horizons
+        if any(candidate.url in pool for candidate in candidates if candidate.found_by != "page"):
+            horizons.clear()  # it may change its kind
         for candidate in candidates:
             if (url := candidate.url) in self.chosen:
                 continue
             section, below = section_of(url, candidate.found_by, self.language, from_root)
-            priority, _, node = section
-            if priority is PAGE and taken.get(node, 0) + node * _FRACTION >= self._horizon:
+            priority, kind, node = section
+            if kind in horizons and taken.get(node, 0) + node * _FRACTION >= horizons[kind]:
                 continue
             if url not in pool or priority.first_due < pool[url].priority.first_due:
-                pool[url] = _Waiting(
-                    candidate,
-                    priority,
-                    branch_in(section, below),
-                    float(crc32(url.encode())),
-                    periods[url] if periods else 0,
-                )
+                lot, held = float(crc32(url.encode())), periods[url] if periods else 0
+                pool[url] = _Waiting(candidate, priority, branch_in(section, below), lot, held)
                 changed = True
         if changed:
             ordered = _in_order(list(pool.values()), taken)
             self._waiting = {entry.candidate.url: entry for entry in ordered[: self.budget]}
-            forgotten = (page.turn for page in ordered[self.budget :] if page.priority is PAGE)
             if periods is None:  # otherwise a later turn can still come first
-                self._horizon = next(forgotten, self._horizon)
+                horizons |= {entry.branch[0]: entry.turn for entry in reversed(ordered[self.budget :])}
 
     def take(self) -> Candidate | None:
         """The next URL to request, paid for from the budget."""
@@ -93,7 +85,7 @@ class Frontier:
 
     def claim(self, url: str) -> None:
         """Pay for a URL out of turn, as for the target of a redirect."""
-        self._horizon = math.inf
+        self._horizons.clear()
         self._pay_for(url)
 
     def _pay_for(self, url: str) -> None:

@@ -31,11 +31,12 @@ _ANNOUNCED = {
     "oai": Priority(-1, 12, 2),
     "schema": Priority(0, 1, 6),
 }
-PAGE = Priority(1, 0, 1)
 _PRIORITIES = {
     **_ANNOUNCED,
-    "page": PAGE,
-    "front": Priority(1, 6, 2),  # a page that a root links to
+    "page": Priority(1, 0, 1),
+    "front": Priority(1, 12, 2),  # a page that a root links to
+    "promising": Priority(0, 4, 3),
+    "story": Priority(1, 3, 4),
     "translation": Priority(1, 0, 12),
     "sequel": Priority(1, 0, 12),
     "tool": Priority(1, 0, 20),
@@ -44,23 +45,38 @@ _PRIORITIES = {
 }
 _OTHER_XML = Priority(0, 1, 5)
 
-_XML_ENDING = re.compile(
-    r"\.(atom|daml|dbk|dita|foaf|fo|gml|gpx|jsonld|kml|mets|mml|mods|n3|ncx|nt|opf|opml|owl|rdf|rdfs|rng|rss|sch"
-    r"|smil|svg|tei|ttl|wadl|wsdl|x3d|xbrl|xht|xhtml|xlf|xml|xsd|xsl|xslt|xspf)(?:z|\.gz)?$"
+_XML_ENDINGS = """
+    atom daml dbk dita foaf fo gml gpx jsonld kml mets mml mods n3 ncx nt opf opml owl rdf rdfs rng rss sch
+    smil svg tei ttl wadl wsdl x3d xbrl xht xhtml xlf xml xsd xsl xslt xspf
+"""
+_XML_WORDS = """
+    feed rss atom rdf xml sparql foaf wsdl getcapabilities opensearch jsonld turtle marcxml mods lido mets tei
+"""
+# Pages that say that they offer files or feeds.
+_PROMISING_WORDS = """
+    data opendata metadata dataset download developer api schema ontology ontologies vocabulary vocabularies
+    standard format export map gis podcast alert news newsroom
+"""
+# Forms and small print seldom hold or lead to anything new.
+_DULL_NAMES = """
+    login log-in signin sign-in register cart checkout search contact contact-us privacy privacy-policy
+    cookies cookie-policy legal terms imprint impressum accessibility donate licence license
+"""
+_KIND_OF_ENDING = {ending + packed: f".{ending}" for ending in _XML_ENDINGS.split() for packed in ("", "z")}
+_KIND_OF_WORD = {word + tail: f"/{word}" for word in _XML_WORDS.split() for tail in ("", "s", "2")}
+_PROMISING = {word + tail for word in _PROMISING_WORDS.split() for tail in ("", "s")}
+_DULL = set(_DULL_NAMES.split())
+_SCRIPT_ENDINGS = ("", "php", "asp", "aspx", "pl", "cgi", "0")  # the last for `rss2.0`
+_XML_IN_QUERY = re.compile(rf"(?:^|[=/])({'|'.join(_XML_WORDS.split())})(?:s|2|2\.0)?/?(?:$|&)")
+# The rest of a list, and other views of a page.
+_DULL_QUERY = re.compile(
+    r"(?:^|[&/])(?:(?P<sequel>(?:paged?|offset|start)=\d)"
+    r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)=)"
 )
-_XML_WORD = (
-    r"(feed|rss|atom|rdf|xml|sparql|foaf|wsdl|getcapabilities|opensearch|jsonld|turtle|marcxml|mods)"
-    r"(?:s|2|2\.0)?(?:\.php|\.aspx?)?/?(?:$|[&?])"
-)
-# Pages that seldom hold or lead to anything new: the rest of a list, and forms or other views of a page.
-_DULL_WORD = (
-    r"(?P<sequel>page[/=]\d|(?:paged|offset|start)=\d|index\d+\.)"
-    r"|(?:log-?in|sign-?in|register|cart|checkout|search)(?:\.\w+)?/?(?:$|\?)"
-    r"|action=(?:edit|history|info)|(?:sort|order)(?:_?by)?=|show=full|(?:oldid|diff|replytocom)="
-)
-_XML_HINT = re.compile(f"[/=?]{_XML_WORD}")
-_DULL = re.compile(f"[/?&](?:{_DULL_WORD})")
-_EITHER = re.compile(f"[/=?&](?:{_XML_WORD}|{_DULL_WORD})")  # most URLs have neither, and one search shows it
+_SEQUEL = re.compile(r"/(?:page/\d|index\d+\.)")
+# One of a long series, all made from one template.
+_STORY = re.compile(r"/(?:(?:19|20)\d\d(?:[/-]?[01]\d|/)|(?:news|blog|events?|press)/.)")
+_FOLDER_PAGE = re.compile(r"(?:/pages)?/(?:index|default)\.\w+$")
 # The commoner languages of the web, as a first segment. `/id/` is more often an identifier.
 _LANGUAGE = re.compile(
     r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
@@ -97,10 +113,11 @@ def section_of(url: str, found_by: FoundBy, language: str, from_root: bool) -> t
     parts = _SECTION.match(url.lower())
     assert parts
     whole, spoken, segment, below = parts.groups()
-    telling = ("." in whole or _EITHER.search(whole)) and found_by not in _ANNOUNCED
-    kind = _kind(whole, found_by) if telling else found_by
-    if kind == "page":
-        kind = "translation" if spoken and spoken != language else "front" if from_root else kind
+    kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
+    if kind in ("page", "promising", "story") and spoken and spoken != language:
+        kind = "translation"
+    elif kind == "page" and from_root:
+        kind = "front"
     return _section(kind, segment), below
 
 
@@ -132,13 +149,42 @@ def _local(url: str) -> str:
 
 
 def _kind(whole: str, found_by: FoundBy) -> str:
-    if ending := _XML_ENDING.search(whole.partition("?")[0]):
-        return f".{ending[1]}"
-    if hint := _XML_HINT.search(whole):
+    path, _, query = whole.partition("?")
+    named = _kind_of_name(path.rstrip("/").rpartition("/")[2])
+    if named == "index":
+        named = _kind_of_name(_FOLDER_PAGE.sub("", path).rpartition("/")[2])
+    if named.startswith((".", "/")):
+        return named
+    if query and (hint := _XML_IN_QUERY.search(query)):
         return f"/{hint[1]}"
-    if found_by == "page" and (dull := _DULL.search(whole)):
+    if found_by != "page":
+        return found_by
+    if query and (dull := _DULL_QUERY.search(query)):
         return dull.lastgroup or "tool"
-    return found_by
+    if named == "tool" or (named == "promising" and not query):
+        return named
+    return "sequel" if _SEQUEL.search(path) else "story" if _STORY.search(path) else "page"
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_name(name: str) -> str:
+    """What the last segment of a path says, if anything. A longer name than two words is a title."""
+    stem, _, ending = name.removesuffix(".gz").partition(".")
+    if kind := _KIND_OF_ENDING.get(ending.rpartition(".")[2]):
+        return kind
+    if stem in ("index", "default"):
+        return "index"
+    words = stem.replace("_", "-").split("-")
+    if len(words) > 2:
+        return ""
+    if stem in _DULL:
+        return "tool"
+    if ending in _SCRIPT_ENDINGS:
+        if kind := _KIND_OF_WORD.get(words[-1]):
+            return kind
+        if ending and stem.endswith(("rss", "feed")):  # listfeed.aspx
+            return "/feed"
+    return "" if _PROMISING.isdisjoint(words) else "promising"
 
 
 @lru_cache(maxsize=4096)

@@ -87,6 +87,8 @@ class Passes:
         if shards and not self.work.has(f"{name}-done"):
             for shard, given in zip(shards, dealt, strict=True):
                 self.work.write(f"orders/{shard.name}", given)
+            if not self.closing:
+                self.work.sample_on()
             self.run_shards(shards)
             self.work.write(f"{name}-done", True)
         reports = []

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from survey.crawl.jobs.frontier import Frontier
 from survey.crawl.messages import Candidate
 
-paths = st.lists(st.sampled_from(["a", "b", "2027", "feed", "x.xml", "y.svg", "?p=1"]), max_size=4).map(
-    "/".join
-)
+paths = st.lists(
+    st.sampled_from(["a", "b", "2027", "feed", "x.xml", "y.svg", "?p=1", "data", "login"]), max_size=4
+).map("/".join)
 pages = st.lists(
     st.lists(paths.map(lambda path: Candidate(f"http://a/{path}", "page", None)), max_size=25), max_size=15
 )
