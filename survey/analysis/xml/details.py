@@ -15,6 +15,11 @@ Slot = tuple[str, str | None, str | None]  # the names of an element, its parent
 
 _ADDRESS = re.compile(r"@|://|^/|\bwww\.|^(?:mailto|tel|data):|^[\w.-]+\.[a-z]{2,}(?:[/?#]|$)", re.I)
 _DIGIT = re.compile(r"\d")
+# Elements and attributes whose values are the document's own, whatever their vocabulary.
+_PARTICULAR = re.compile(
+    "(?:sub)?title|description|summary|(?:gu)?id|(?:copy)?rights?|duration|length|fileSize"
+    "|.*Date|lastmod|published|updated"
+)
 _HOLDING_HTML = ("{}description", "{*}encoded", "{*}summary")
 _FEW = 50  # names to look for; lxml compares each element with every one
 
@@ -57,7 +62,8 @@ def _details(tree: Tree, own: str | None, strays: set[Element]) -> tuple[TermDet
         if attribute and attribute[0] == "{":
             of, local = split_name(attribute)
             attribute = f"{prefixes.get(of, '')}:{local}"
-        for value, times in _values(texts):
+        is_particular = _PARTICULAR.fullmatch(attribute or term)
+        for value, times in [(None, len(texts))] if is_particular else _values(texts):
             rows[namespace, term, parent, attribute, value] += times
     kept = sorted(rows, key=lambda row: row[4] is not None)[:MAX_DETAILS] if len(rows) > MAX_DETAILS else rows
     return tuple(TermDetail(*row, rows[row]) for row in kept)
@@ -94,14 +100,14 @@ def _values(texts: list[str | None]) -> list[tuple[str | None, int]]:
     counts: dict[str, int] = {}
     for text in texts:
         if text and len(text) <= 5 * MAX_VALUE:
-            value = text.strip()
+            value = " ".join(text.split())
             counts[value] = counts.get(value, 0) + 1
     kept: list[tuple[str | None, int]] = []
     rest, different = len(texts), len(counts)
     for value in sorted(counts, key=counts.__getitem__, reverse=True)[:MAX_VALUES]:
         times = counts[value]
         is_usual = times > 1 or different <= 2 or (different <= MAX_VALUES and not _DIGIT.search(value))
-        if is_usual and 0 < len(value) <= MAX_VALUE and value.isprintable() and not _ADDRESS.search(value):
+        if is_usual and 0 < len(value) <= MAX_VALUE and not _ADDRESS.search(value):
             kept.append((value, times))
             rest -= times
     return [*kept, (None, rest)] if rest else kept

@@ -56,6 +56,12 @@ def test_values_that_differ_from_item_to_item_are_not_kept():
     }
 
 
+def test_a_title_is_never_a_value_and_spaces_are_tidied():
+    result = feed("<title>A</title><category>Arts\xa0and\n crafts</category>")
+    assert uses(result, "title") == {("channel", None, None): 1}
+    assert uses(result, "category") == {("channel", None, "Arts and crafts"): 1}
+
+
 def test_a_long_document_gives_its_first_elements_and_those_that_are_new_after_them():
     result = feed("<item/>" * 2 * MAX_DETAILED + "<p:last>yes</p:last>")
     assert uses(result, "item") == {("channel", None, None): MAX_DETAILED - 2}
