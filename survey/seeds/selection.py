@@ -42,6 +42,8 @@ def select(content: bytes, name: str, top: int | None = None, suffixes: Sequence
                 continue
             sites.add(site)
         written = (address if root == f"https://{address}/" else _bare(root)) if bare else root
+        if written.endswith("'"):  # which would be read as a closing quote
+            written = f"{written[:-1]}%27"
         earlier = seeds.get(written)
         seeds[written] = min(group or earlier, earlier) if earlier else group
     if 2 * len(faults) > len(listed):
