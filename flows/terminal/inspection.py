@@ -80,6 +80,7 @@ def _facts(document: Row) -> Iterator[tuple[str, object]]:
         verdicts = {True: "yes", False: f"no: {document['xml_error']}", None: unjudged}
         yield "well-formed", verdicts[document["well_formed"]]
         yield "error kind", document["xml_error_kind"]
+    yield "looks like", document["stand_in"]
     yield "RDF error", document["rdf_error"]
     if not document["indexable"]:
         yield "indexable", "no: it is counted, but never listed"

@@ -51,7 +51,8 @@ def read(page: Page, findings: Findings) -> None:
     selectors.update(f"[rel~={name}]" for found in formats for name in found.relations)
     if not selectors:
         return
-    item_at = inherited([], _item_within, parent_of)
+    outside: list[_Format] = []
+    item_at = inherited(outside, _item_within, parent_of)
     for node in page.matching(",".join(selectors)):
         for namespace, terms, relations in item_at(node.parent):
             given = node.attributes

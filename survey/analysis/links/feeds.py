@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from survey.urls import authority_of, normalise
+from survey.urls import authority_of, normalise, resolve
 
 # A scheme of its own, or a feed reader's subscription button, and then the feed's address.
 _WRAPPED = re.compile(
-    r"""\s*+(?: (?P<scheme>feeds?|itpc|pcast|podcast|rss):/*+
+    r"""\s*+(?: (?P<scheme>feeds?|itpc|pcast|podcast|rss):(?://++|(?=/|https?:|[\w-]++\.[\w.:-]++/))
       | (?:https?:)?+//(?:www\.|cloud\.)?+
         (?: feedly\.com/(?:i/|\#)subscription(?:/|%2F)feed(?:/|%2F)
           | add\.my\.yahoo\.com/(?:rss|content)\?url= | netvibes\.com/subscribe\.php\?(?:type=rss&)?url=
@@ -27,6 +27,8 @@ def feed_address(href: str, base: str) -> str | None:
     if not (wrapper := _WRAPPED.match(href)):
         return None
     inner = href[wrapper.end() :]
+    if inner.startswith("/"):
+        return resolve(base, inner)
     address = _ADDRESS.match(inner if wrapper["scheme"] else unquote(inner.partition("&")[0]))
     assert address
     scheme, rest = address.groups()

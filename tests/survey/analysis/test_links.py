@@ -171,6 +171,7 @@ def test_an_oai_endpoint_leads_to_one_page_of_each_format():
         '<a href="feed://example.org/latest/">',
         '<a rel="noopener" href=" FEED:http://example.org/latest/">',
         '<a href="feed://http//example.org/latest/">',
+        '<a href="feed:/latest/">',
         '<a href="itpc://example.org/latest/">',
         '<a href="pcast:example.org/latest/">',
         '<link rel="alternate" type="application/rss+xml" href="feed://example.org/latest/">',
