@@ -28,6 +28,8 @@ def _fields(outline: etree._Element) -> dict[str, str]:
 
 def _parse(text: str) -> etree._Element:
     """Many exporters escape nothing, which an HTML parser forgives. A list that breaks off is refused."""
+    if not re.search(r"<(?:\w+:)?(?:opml|outline)\b", text, re.IGNORECASE):
+        raise BadLine(1, "this is a web page or other markup, and not a list of sites or OPML")
     try:
         return etree.fromstring(text.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
     except etree.XMLSyntaxError as error:

@@ -12,6 +12,8 @@ from survey.seeds import seeds_in
 from survey.seeds.addresses import BARE, SCHEME, BadLine, Seed, root_of
 from survey.urls import authority_of, host_in, host_of, normalise
 
+MOST_LINES = 12_000_000  # each takes about 400 bytes of memory
+
 # A rank as spreadsheets write it: 1200, 1,200, 1.200, 1200.0 or 1.2E+03.
 _THOUSANDS = re.compile(r"[\s,.'](?=\d{3}(?![\deE]))")
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:[eE]\+?\d+)?")
@@ -26,6 +28,8 @@ class Selection(NamedTuple):
 def select(content: bytes, name: str, top: int | None = None, suffixes: Sequence[str] = ()) -> Selection:
     """The `top` best-ranked sites of those under any of the `suffixes`, each with all its roots."""
     endings = tuple(map(_ending, suffixes))
+    if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
+        raise SurveyError(f"{name} has over {MOST_LINES:,} lines, which is more than a list may.")
     listed = sorted(seeds_in(content, name), key=_rank)
     seeds: dict[str, str] = {}
     sites: set[str] = set()

@@ -117,6 +117,7 @@ def test_the_order_of_lines_makes_no_difference(read, lines):
         ('<opml><outline text="a/>\n<outline xmlUrl="http://b.org/"/></opml>', "line 2: .* OPML"),
         ('<opml><outline text="a & b"/>\n<outline xmlUrl="ftp://b.org/"/></opml>', "line 2: .* only http"),
         ("a.org\n<meta", "line 2: .* not a URL"),
+        ("<!doctype html><p>Sign in", "line 1: this is a web page"),
         ("me@a.org", "line 1: .* not a URL"),
         ("a.org:99999", "line 1: .* not a URL"),
         ("http://a.org/ http://b.org/", "line 1: there are two URLs"),

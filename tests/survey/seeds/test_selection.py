@@ -50,6 +50,8 @@ def test_a_few_lines_that_name_no_site_are_passed_over_and_many_refused():
     assert (list(selection.seeds), selection.faults[0][:16]) == (["a.org", "b.org"], "list.csv, line 2")
     with pytest.raises(SurveyError, match="not a list of sites"):
         select(b"<html>\n<p>Sorry\na.org", "list")
+    with pytest.raises(SurveyError, match="over 12,000,000 lines"):
+        select(b"a.org" + b"\n" * 12_000_001, "list")
 
 
 HOSTS = ["a.org", "http://a.org", "b.org:80", "intranet:443", "[::1]", "bücher.example.", "localhost:81"]
