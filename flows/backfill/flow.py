@@ -25,6 +25,7 @@ from survey.backfill.span import most_telling_first
 from survey.crawl.run.finish import finish
 from survey.crawl.run.stages import crawl
 from survey.crawl.shard import OpenSource, Shard, crawl_shard
+from survey.errors import SurveyError
 from survey.store.folder import Busy, DataFolder
 from survey.store.lifecycle import runs_that_are
 from survey.store.periods import Period
@@ -63,9 +64,9 @@ def _survey(job: Job, period: Period) -> None:
         with showing_progress(work, job.masthead):
             # One shard: the archive's pace is the limit, and one process keeps it.
             finish(work, crawl(work, 1, _run_shards, network=job.network), accept_incomplete=True)
-    except ArchiveDown:
+    except ArchiveDown as outage:
         work.remove()  # it may hold the outage's first failures, and is made again from the replies
-        raise
+        raise SurveyError(f"{outage}\nNothing is lost: the same command goes on from here.") from None
     _move_in_and_render(job)
 
 

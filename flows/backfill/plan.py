@@ -6,6 +6,7 @@ from datetime import timedelta
 from humanize import naturalsize, precisedelta
 
 from flows.backfill.job import Job
+from flows.run.plan import free_space
 from reports.pages.wording import counted, listed
 from survey.backfill.holdings import ANNOUNCED_LOOK_UPS, later_look_ups
 from survey.backfill.pace import rates_for
@@ -48,5 +49,5 @@ def plan_lines(job: Job) -> list[str]:
         f"or {most:,} if every site is very large",
         f"Time      up to {time_with(fewest)}, or {time_with(most)} if every site is very large",
         f"Disk      up to {naturalsize(needs.bytes_at_peak)} while it runs and "
-        f"{naturalsize(needs.bytes_kept)} kept",
+        f"{naturalsize(needs.bytes_kept)} kept; {naturalsize(free_space(job.folder.outer))} is free",
     ]

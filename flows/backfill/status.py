@@ -30,10 +30,9 @@ class UnfinishedBackfill(Unfinished):
 def backfill_status(data: DataFolder) -> UnfinishedBackfill | None:
     folder = BackfillFolder(data)
     try:
-        runs = folder.agenda.read("runs", list[str])
+        runs, left = folder.agenda.read("runs", list[str]), folder.runs_left()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    left = [run for run in runs if not folder.is_taken(run)]
     run = left[0] if left else runs[-1]
     stage = "waiting" if left and not folder.inner.snapshot(run).exists() else "reporting"
     return UnfinishedBackfill(

@@ -15,7 +15,8 @@ from flows.backfill.plan import needs_of, plan_lines
 from flows.engine.children import importing
 from flows.engine.server import prefect_server
 from flows.engine.stopping import Stopped, stoppable
-from flows.options import DATA, Data, HandleProxy, Naming, Watch
+from flows.follow_up.after import run_after
+from flows.options import DATA, After, Data, HandleProxy, Naming, Watch
 from flows.run.plan import check_disk, suggest_unit
 from flows.terminal.output import notify
 from reports.pages.addresses import HOME
@@ -55,6 +56,7 @@ def command(
     handle_proxy: HandleProxy = _USUAL.handle_proxy,
     watch: Watch = (),
     masthead: Naming = UNNAMED,
+    after: After = None,
     data: Data = DATA,
 ) -> None:
     """Make past runs from a web archive, without contacting the sites. The same command resumes.
@@ -103,9 +105,9 @@ def command(
         timeout=timeout,
         handle_proxy=handle_proxy,
     )
-    address = address_of(archive)
+    address, folder = address_of(archive), DataFolder(data.absolute())
     job = Job(
-        folder=BackfillFolder(DataFolder(data.absolute())),
+        folder=BackfillFolder(folder),
         periods=periods_asked(first, last, every, datetime.now(UTC).date()),
         sites=read_seeds(seeds, unit),
         settings=replace(settings, delay=0),  # no site is asked anything
@@ -116,7 +118,7 @@ def command(
         watch=watch,
         masthead=masthead,
     )
-    check_watch_list(job.folder.outer, watch)
+    check_watch_list(folder, watch)
     suggest_unit(job.sites, settings)
     if kept := len(job.periods) - len(job.to_do()):
         notify(f"Left as they are: {counted(kept, 'run')} that {data} has already.")
@@ -125,7 +127,9 @@ def command(
         return
     try:
         with stoppable():
-            _backfill(job)
+            if job.to_do() or job.folder.inner.root.exists():
+                _backfill(job)
+                run_after(after, folder, folder.sealed_run(None))
     except Stopped as stop:
         notify("Stopped. The same command goes on from here.")
         sys.exit(stop.exit_code)
@@ -133,19 +137,18 @@ def command(
 
 def _backfill(job: Job) -> None:
     folder = job.folder
-    if job.to_do() or folder.inner.root.exists():
-        check_disk(needs_of(job), folder.outer)
-        with ExitStack() as held:
-            try:
-                held.enter_context(folder.inner.locked())
-            except Busy:
-                raise SurveyError(
-                    f"Another backfill is running in {folder.outer.root}: see `nssurvey status`."
-                ) from None
-            with prefect_server(folder.outer):
-                with importing():  # only now, so that the server starts meanwhile
-                    from flows.backfill.flow import run_backfill
+    check_disk(needs_of(job), folder.outer)
+    with ExitStack() as held:
+        try:
+            held.enter_context(folder.inner.locked())
+        except Busy:
+            raise SurveyError(
+                f"Another backfill is running in {folder.outer.root}: see `nssurvey status`."
+            ) from None
+        with prefect_server(folder.outer):
+            with importing():  # only now, so that the server starts meanwhile
+                from flows.backfill.flow import run_backfill
 
-                run_backfill(job)
-            folder.remove()
+            run_backfill(job)
+        folder.remove_if_done()
     print(f"The report is {folder.outer.site / HOME}")

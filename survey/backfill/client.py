@@ -24,7 +24,7 @@ from survey.settings import Settings
 
 RETRY_PAUSES = (1, 2)  # seconds between the tries of one request
 OUTAGE_PAUSES = (5, 15, 40)
-_AT_ONCE: dict[Service, int] = {"index": 2, "replay": 4}
+_AT_ONCE: dict[Service, int] = {"index": 2, "replay": 6}
 # Unless Brotli is asked for, pywb sends it without its Content-Encoding.
 _OPTIONS = RequestOptions(encodings="gzip, br", keep_alive=True)
 _MOST_PAUSES = 4  # for 429s with no answer between them

@@ -65,5 +65,10 @@ class BackfillFolder:
         Work(self.inner, run).remove()
         return True
 
-    def remove(self) -> None:
-        shutil.rmtree(self.inner.root)
+    def runs_left(self) -> list[str]:
+        return [run for run in self.agenda.read("runs", list[str]) if not self.is_taken(run)]
+
+    def remove_if_done(self) -> None:
+        """A command that had nothing to do must not cost an interrupted one its replies."""
+        if not (self.agenda.has("runs") and self.runs_left()):
+            shutil.rmtree(self.inner.root)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -55,7 +56,7 @@ class Index:
             for period in periods
             for month in range(period.start.month, _last_of(period).month + 1)
         }
-        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def listing(self, url: str) -> Listing:
         return self._cache.get("listing", host_key_of(url), Listing) or Listing()
@@ -78,7 +79,7 @@ class Index:
 
     async def list_host(self, url: str) -> None:
         host = host_key_of(url)
-        async with self._locks[host]:
+        async with self._locks.setdefault(host, asyncio.Lock()):
             if self._cache.get("listed", host, bool):
                 return
             try:
@@ -99,7 +100,7 @@ class Index:
     async def look_up(self, url: str) -> None:
         """Raises Unanswered."""
         key = key_of(url)
-        async with self._locks[f"look-up {key}"]:
+        async with self._locks.setdefault(key, asyncio.Lock()):
             if self._cache.get("look-up", key, str):
                 return
             try:

@@ -1,9 +1,9 @@
 """Fetching a URL's first good capture in a period, and identical bytes only once."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from survey.backfill.cdx import NO_BYTES, UNKNOWN, Entry, host_key_of, is_redire
 from survey.backfill.client import Client, Unanswered
 from survey.backfill.endpoints import Endpoints, replayed_in
 from survey.backfill.index import Excluded
-from survey.backfill.replies import captured_at, captured_url, is_exclusion, original_headers
+from survey.backfill.replies import captured_at, captured_url, is_challenge, is_exclusion, restored
 from survey.records import Capture
 from survey.store.archive import payload_digest
 from survey.store.periods import Period
@@ -29,13 +29,12 @@ def worth_trying(entries: Sequence[Entry], url: str) -> list[Entry]:
     An index files `www.` and a closing slash under one key. Such a spelling stands in when there is no other,
     but that it was missing says nothing about the URL.
     """
-    own = [entry for entry in entries if _spelling(entry.url) == _spelling(url)]
-    ordered = [*own, *(entry for entry in entries if entry not in own)]
+    ordered = sorted(entries, key=lambda entry: not _spelt_alike(entry.url, url))
     sure, unsure = ([entry for entry in ordered if entry.status == status] for status in (200, UNKNOWN))
     return [
         *sorted([*sure[:_TRIES], *unsure[:_TRIES]], key=ordered.index),
         *_unlike([entry for entry in ordered if is_redirect(entry.status)])[:_TRIES],
-        *[entry for entry in own if entry.status in (404, 410)][:_TRIES],
+        *[entry for entry in entries if entry.status in (404, 410) and _spelt_alike(entry.url, url)][:_TRIES],
     ]
 
 
@@ -45,8 +44,8 @@ def _unlike(redirects: list[Entry]) -> list[Entry]:
     return sorted(redirects, key=lambda entry: entry != firsts[entry.url])
 
 
-def _spelling(url: str) -> str:
-    return url.partition("://")[2]
+def _spelt_alike(one: str, other: str) -> bool:
+    return one.partition("://")[2] == other.partition("://")[2]
 
 
 class Replay:
@@ -55,7 +54,7 @@ class Replay:
         self._cache = cache
         self._endpoints = endpoints
         self._period = period
-        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def first_good(self, url: str, entries: Sequence[Entry]) -> Capture | None:
         """Under the URL that it was made of. Raises Excluded, or Unanswered if that is why there is none."""
@@ -69,9 +68,11 @@ class Replay:
             except Unanswered as error:
                 failure = error
                 continue
-            if capture and capture.status == 200:
+            if not capture or is_challenge(capture):
+                continue
+            if capture.status == 200:
                 return capture
-            if capture and not fallback and _is_dead_end(capture, url):
+            if not fallback and _is_dead_end(capture, url):
                 fallback = capture
         if failure:  # what could not be replayed may have been the document
             raise failure
@@ -83,7 +84,7 @@ class Replay:
             return (await self._fetch(entry))[0]
         status = entry.status or 200
         name = f"{host_key_of(entry.url)} {status} {entry.digest}"
-        async with self._locks[name]:
+        async with self._locks.setdefault(name, asyncio.Lock()):
             if first := self._cache.get("bytes", name, Entry):
                 return await self._copy(first, entry)
             capture, first = await self._fetch(entry)
@@ -93,10 +94,10 @@ class Replay:
 
     async def _copy(self, first: Entry, entry: Entry) -> Capture:
         reply = await self._client.get("replay", self._replay_url(first))  # from the cache
-        headers = original_headers(reply, first.url, self._endpoints)
-        if first.key != entry.key:
-            headers = tuple(header for header in headers if header[0] in _OF_THE_BYTES)
-        return replace(reply, url=entry.url, fetched_at=entry.moment, headers=headers)
+        copy = restored(reply, entry.url, entry.moment, self._endpoints)
+        if first.key == entry.key:
+            return copy
+        return replace(copy, headers=tuple(header for header in copy.headers if header[0] in _OF_THE_BYTES))
 
     async def _fetch(self, entry: Entry) -> tuple[Capture | None, Entry]:
         """The capture, if the archive gives one of this URL from this period, and what it was asked as."""
@@ -108,8 +109,7 @@ class Replay:
                     url, moment = entry.url, entry.moment
                 if moment not in self._period or key_of(url) != entry.key:
                     break
-                headers = original_headers(reply, url, self._endpoints)
-                return replace(reply, url=url, fetched_at=moment, headers=headers), entry
+                return restored(reply, url, moment, self._endpoints), entry
             if is_exclusion(reply):
                 raise Excluded
             timestamp, target = replayed_in(reply.header("location") or "") or ("", "")
@@ -133,4 +133,4 @@ def _is_dead_end(capture: Capture, url: str) -> bool:
     if is_redirect(capture.status):
         target = normalise(capture.header("location") or "")
         return bool(target and key_of(target) != key_of(url))
-    return capture.status in (404, 410) and _spelling(capture.url) == _spelling(url)
+    return capture.status in (404, 410) and _spelt_alike(capture.url, url)

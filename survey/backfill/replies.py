@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from survey.analysis.http.body import WrongEncoding, inflate
+from survey.analysis.http.stand_ins import CHALLENGE_BYTES, challenger_in_headers, challenger_in_page
 from survey.analysis.limits import MAX_BYTES
 from survey.backfill.cdx import Page, read_page
 from survey.backfill.endpoints import Endpoints, replayed_in
@@ -41,24 +42,38 @@ def is_exclusion(reply: Capture) -> bool:
     """Whether the archive says that it may not show the URL. That can come with any status."""
     if captured_at(reply):
         return False
-    said = f"{reply.header('x-archive-wayback-runtime-error')} {_text_of(reply, 2**19)}"
+    said = f"{reply.header('x-archive-wayback-runtime-error')} {_start_of(reply, 2**19)!r}"
     return reply.status == 451 or bool(_EXCLUSION.search(said))
 
 
 def page_in(reply: Capture, limit: int = MAX_BYTES) -> Page | None:
     """The rows in the first `limit` bytes of an index's reply. None when it is something else."""
-    text = _text_of(reply, limit) if reply.status == 200 else None
-    return None if text is None else read_page(text)
+    start = _start_of(reply, limit) if reply.status == 200 else None
+    return None if start is None else read_page(start.decode(errors="replace"))
 
 
-def _text_of(reply: Capture, limit: int) -> str | None:
+def _start_of(reply: Capture, limit: int) -> bytes | None:
     try:
-        return inflate(reply, limit)[0].decode(errors="replace")
+        return inflate(reply, limit)[0]
     except WrongEncoding:
         return None
 
 
-def original_headers(reply: Capture, url: str, endpoints: Endpoints) -> tuple[tuple[str, str], ...]:
+def restored(reply: Capture, url: str, moment: datetime, endpoints: Endpoints) -> Capture:
+    """The response that was captured. An archive's crawler may have kept only the start of it."""
+    cut, length = reply.cut, reply.header(f"{_ORIGINAL}content-length") or ""
+    if length.isdecimal() and len(length) < 20 and not (cut or reply.header(f"{_ORIGINAL}content-encoding")):
+        cut = "unspecified" if len(_start_of(reply, MAX_BYTES) or b"") < int(length) else None
+    return Capture(url, moment, reply.status, _original_headers(reply, url, endpoints), reply.body, cut)
+
+
+def is_challenge(capture: Capture) -> bool:
+    """Whether the archive's crawler was shown a bot challenge in the place of the document."""
+    start = _start_of(capture, CHALLENGE_BYTES) or b""
+    return bool(challenger_in_headers(capture) or challenger_in_page(start.lower()))
+
+
+def _original_headers(reply: Capture, url: str, endpoints: Endpoints) -> tuple[tuple[str, str], ...]:
     """The headers that `url` answered with, and the encoding in which the archive sent its body."""
     prefixed = [
         (name.removeprefix(_ORIGINAL), value) for name, value in reply.headers if name.startswith(_ORIGINAL)

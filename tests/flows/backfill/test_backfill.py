@@ -88,7 +88,7 @@ def test_five_years_in_pywb_give_only_the_planted_rise_and_fall(prefect, folder,
         ("analysed", 2022),
         ("not_archived", None),
     ]
-    assert (folder.site / "index.html").exists() and not (folder.root / "backfill").exists()
+    assert (folder.site / "index.html").exists()
     assert {"site0.example", "0004-crawl-0"} <= prefect.completed_tasks(prefect.latest_flow_run())
 
     rebuilt = DataFolder(tmp_path / "rebuilt")
@@ -135,6 +135,8 @@ def test_after_a_kill_nothing_is_asked_twice_and_a_survey_goes_on_meanwhile(
     read = "SELECT count(*) AS n FROM documents WHERE outcome = 'analysed' AND site = 'site0.example'"
     assert sql(folder, read) == [{"n": 20}]
     assert all(folder.snapshot(run).read_bytes() == content for run, content in before.items())
+
+    assert not (folder.root / "backfill").exists()
 
     wayback.log.clear()
     assert "Left as they are: 2 runs" in nssurvey(*command).stderr

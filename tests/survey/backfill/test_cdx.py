@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from survey.backfill.cdx import UNKNOWN, key_of, read_page
 from survey.backfill.endpoints import WAYBACK_MACHINE, address_of, possible_endpoints
-from survey.backfill.replies import captured_at, captured_url, is_exclusion, original_headers, page_in
+from survey.backfill.replies import captured_at, captured_url, is_exclusion, page_in, restored
 from survey.records import Capture
 
 ROWS = """\
@@ -84,6 +84,6 @@ def test_recorded_replies_of_the_wayback_machine_are_understood(corpus):
     assert captured_at(recorded(corpus, "get_memento_works_on_archived_rate_limit_responses")[0]).year == 2015
 
     moved, nearest, _ = recorded(corpus, "get_memento_with_path_based_redirects")
-    headers = dict(original_headers(moved, captured_url(moved), endpoints))
+    headers = dict(restored(moved, captured_url(moved), captured_at(moved), endpoints).headers)
     assert headers["location"] == "https://www.whitehouse.gov/ostp/about/student/faqs"
     assert "link" not in headers and not captured_at(nearest)

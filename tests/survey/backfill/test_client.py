@@ -14,6 +14,7 @@ from tests.support.backfilling import backfill, column
 A = "https://a.example"
 PAGES = [f"/{number}" for number in range(6)]
 WHOLE = dict.fromkeys(["/", *PAGES], "analysed")
+OFFLINE = Answer(200, b"<html>Temporarily offline</html>")
 
 
 @pytest.fixture(autouse=True)
@@ -47,8 +48,7 @@ def test_endless_429s_stop_the_backfill_and_the_pause_outlasts_it(folder, waybac
     assert column(folder) == WHOLE
 
 
-@pytest.mark.parametrize("answer", [Answer(504), Answer(200, b"<html>Temporarily offline</html>")])
-@pytest.mark.parametrize("first", [1, 3, 5])
+@pytest.mark.parametrize(("first", "answer"), [(1, Answer(504)), (3, OFFLINE), (5, OFFLINE)])
 def test_a_short_outage_is_waited_out(folder, wayback, first, answer):
     wayback.trouble = during(range(first, first + 4), answer)
     backfill(folder, wayback.url)

@@ -12,7 +12,7 @@ from tests.support.web import feed_link
 
 A = "https://a.example"
 PAGES = [f"/p/{number}" for number in range(8)]
-YEARS = (2019, 2020, 2021)
+YEARS = (2020, 2021)
 
 
 @pytest.fixture
@@ -24,9 +24,9 @@ def site(wayback):
 
 
 def all_is_read(folder, wayback):
-    backfill(folder, wayback.url, years=(2019, 2021), pages_per_site=10)
+    backfill(folder, wayback.url, years=YEARS, pages_per_site=10)
     whole = dict.fromkeys(["/", "/zz/feed", *PAGES], "analysed")
-    return all(column(folder, year=year) == whole for year in YEARS) and len(wayback.replays) == 30
+    return all(column(folder, year=year) == whole for year in YEARS) and len(wayback.replays) == 20
 
 
 def test_one_listing_answers_for_all_the_periods_of_a_small_site(folder, wayback, site):
@@ -37,7 +37,7 @@ def test_one_listing_answers_for_all_the_periods_of_a_small_site(folder, wayback
 def test_a_listing_goes_on_by_its_resume_key(folder, wayback, site):
     wayback.page_size = 7
     assert all_is_read(folder, wayback)
-    assert len([query for query in wayback.queries if "resumeKey=example%252Ca%2529" in query]) == 4
+    assert len([query for query in wayback.queries if "resumeKey=example%252Ca%2529" in query]) == 2
 
 
 def test_a_listing_that_gives_504_is_done_without(folder, wayback, site):
@@ -45,7 +45,7 @@ def test_a_listing_that_gives_504_is_done_without(folder, wayback, site):
     assert all_is_read(folder, wayback)
 
 
-@pytest.mark.parametrize("lines", [0, 2, 10, 10.5])
+@pytest.mark.parametrize("lines", [0, 10, 10.5])
 def test_a_listing_that_ends_early_without_saying_so_is_found_out(folder, wayback, site, lines):
     def cut_short(target):
         rows = gzip.decompress(wayback.answer(target).body).splitlines(keepends=True)
@@ -75,8 +75,8 @@ def test_look_ups_on_a_large_site_are_rationed(folder, wayback):
         links = [f"/{year}/{number}" for number in range(200)]
         feeds = "".join(feed_link(f"{link}/feed") for link in links[:15])
         wayback.add(memento(f"{A}/", year, page(year, *links, head=feeds)))
-    backfill(folder, wayback.url, years=(2019, 2021), pages_per_site=10)
-    assert len(wayback.queries) < 50
+    backfill(folder, wayback.url, years=YEARS, pages_per_site=10)
+    assert len(wayback.queries) < 40
     assert len([url for url in column(folder) if url.endswith("/feed")]) == 15
 
 

@@ -19,6 +19,7 @@ def test_a_url_is_its_first_good_capture_in_the_period(folder, wayback):
         memento(f"{A}/", 20200105, "Busy", 503),
         memento("http://a.example:80/", 20200106, "", 301, Location=f"{A}/"),
         memento(f"{A}/", 20200107, "Gone", 404),
+        memento(f"{A}/", 20200108, page("Just a moment..."), Cf_Mitigated="challenge"),
         memento("http://a.example:80/", 20200201, page("First"), Server="Apache"),
         memento(f"{A}/", 20200301, page("Second")),
     )
@@ -26,7 +27,15 @@ def test_a_url_is_its_first_good_capture_in_the_period(folder, wayback):
     assert column(folder, "(title, fetched_at, server)") == {
         "/": ("First", datetime(2020, 2, 1, 12), "Apache")
     }
-    assert wayback.replays == ["20200201120000id_/http://a.example/"]
+    assert wayback.replays == [f"20200108120000id_/{A}/", "20200201120000id_/http://a.example/"]
+
+
+def test_a_capture_that_the_archive_cut_short_is_truncated(folder, wayback):
+    whole = feed("News")
+    wayback.add(home("/whole", "/cut"), memento(f"{A}/whole", 2020, whole, Content_Length=len(whole)))
+    wayback.add(memento(f"{A}/cut", 2020, whole[:-10], Content_Length=len(whole)))
+    backfill(folder, wayback.url)
+    assert column(folder) == {"/": "analysed", "/whole": "analysed", "/cut": "truncated"}
 
 
 def test_what_the_archive_lacks_costs_no_request_and_no_budget_and_is_no_failure(folder, wayback):

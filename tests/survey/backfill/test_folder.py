@@ -1,0 +1,56 @@
+"""Moving a sealed period into the data folder."""
+
+import pytest
+
+from survey.backfill.folder import BackfillFolder
+from survey.records import Site
+from survey.settings import Settings
+from survey.store.lifecycle import runs_that_are, state_of
+from survey.store.work import Work
+
+RUN = "2020-01"
+SITES = [Site("a.example", ("https://a.example/",))]
+
+
+def put(folder, text):
+    for path in (folder.archive(RUN) / "run.warc.gz", folder.snapshot(RUN)):
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+
+
+@pytest.fixture
+def backfill(folder):
+    backfill = BackfillFolder(folder)
+    put(backfill.inner, "backfilled")
+    return backfill
+
+
+def test_a_move_that_a_kill_cut_in_two_is_finished(folder, backfill):
+    folder.archive(RUN).parent.mkdir()
+    backfill.inner.archive(RUN).rename(folder.archive(RUN))
+    assert backfill.move_in(RUN)
+    assert folder.snapshot(RUN).read_text() == "backfilled" and state_of(folder, RUN) == "unreported"
+
+
+@pytest.mark.parametrize("theirs", ["sealed", "archive", "unfinished"])
+def test_a_run_that_appeared_meanwhile_stays(folder, backfill, theirs):
+    if theirs == "unfinished":
+        Work(folder, RUN).start(Settings(), SITES)
+    else:
+        put(folder, "theirs")
+    if theirs == "archive":
+        folder.snapshot(RUN).unlink()
+    assert not backfill.move_in(RUN)
+    outside = (path for path in folder.root.glob("[!b]*/**/*") if path.is_file())
+    assert "backfilled" not in [path.read_text() for path in outside]
+
+
+def test_a_period_goes_on_only_as_it_was_begun_and_no_survey_sees_it(folder):
+    def begun(settings, every):
+        return BackfillFolder(folder).start_or_resume(RUN, settings, SITES, {"every": every}).run().started_at
+
+    first = begun(Settings(), "year")
+    assert (
+        first == begun(Settings(), "year") < begun(Settings(), "month") < begun(Settings(off_site=0), "month")
+    )
+    assert runs_that_are(folder, "unfinished") == []
