@@ -104,7 +104,8 @@ class _Table:
     def insert(self) -> None:
         if self._size:
             self._lines.flush()
-            self._db.execute(self._insertion)
+            # Each thread would write part of a row group, and merging those leaves holes in the file.
+            self._db.execute(f"SET threads = 1; {self._insertion}")
             self._size = self._lines.truncate(self._lines.seek(0))
 
     def close(self) -> None:

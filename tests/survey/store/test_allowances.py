@@ -18,8 +18,9 @@ def test_a_site_past_its_allowance_keeps_its_ordinary_documents_and_other_sites_
     )
     analyses = {"http://a/1": costly, "http://a/2": having("urn:feed"), "http://b/": having(*many[:5000])}
     snapshot = Snapshot(seal_analyses(folder, "2027-01", analyses))
+    reason = "they are more than a run keeps of one site"
     assert snapshot.column("detail") == {
-        "http://a/1": "a note; some of its namespaces are left out: they are more than a run keeps of one site",
+        "http://a/1": f"a note; some of its namespaces are left out: {reason}",
         "http://a/2": None,
         "http://b/": None,
     }
