@@ -25,8 +25,9 @@ _SILENCE = 60  # seconds
 
 def load(source: str) -> tuple[bytes, str]:
     """The list's content, and a name for it that ends as its file's does."""
-    if not Path(source).exists() or Path(source).is_dir():
-        source = LISTS.get(source.lower().removeprefix("dot").lstrip("."), source)
+    name = source.lower().removeprefix("dot").lstrip(".")
+    if name in LISTS and not Path(source).is_file():
+        source = LISTS[name]
     if url := SCHEME.match(source) and normalise(source):
         return _unpacked(_download(url), url.partition("?")[0])
     try:

@@ -35,10 +35,10 @@ def survey(folder, web, tmp_path, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{web.port}")
     monkeypatch.setenv("no_proxy", "")
 
-    def survey(run, replace=False):
+    def survey(run, replace=False, **options):
         settings = Settings(delay=0.005, network=LOOPBACK)
         work = start_or_resume(folder, run, settings, read_seeds(seeds), replace=replace)
-        finish(work, crawl(work, 2, in_threads))
+        finish(work, crawl(work, 2, in_threads), **options)
 
     return survey
 
@@ -77,6 +77,17 @@ def test_a_run_that_is_only_closed_was_sampled_by_the_first_release_alone(folder
     finish(work, crawl(work, 1, one_by_one, closing=True), accept_incomplete=True)
     assert documents(folder, "2027-01") >= unfinished
     assert (query(folder, VERSIONS), query(folder, DUBLIN_CORE), web.log) == ([(2, 1)], [(12,)], [])
+
+
+def test_damage_to_an_unfinished_runs_archive_costs_only_its_documents(folder, survey):
+    unfinished = recorded(folder, "2027-01")
+    min(folder.archive("2027-01").glob("*-settle-*")).write_bytes(b"")
+    survey("2027-01", accept_incomplete=True)
+    assert documents(folder, "2027-01") > unfinished
+    [(failed,)] = query(
+        folder, "SELECT count(*) FROM documents WHERE detail LIKE '%missing from the archive'"
+    )
+    assert 0 < failed < released.SITES
 
 
 def test_an_interrupted_replace_outlasts_reanalysis_and_goes_on(folder, survey, web):

@@ -218,7 +218,7 @@ def test_a_run_takes_the_captures_of_its_own_time_and_counts_the_others(folder, 
 
 def test_captures_of_another_time_are_refused_by_their_dates_unless_any_will_do(folder, imported):
     captures = dated("2019-02-03", "2019-04-05")
-    with pytest.raises(SurveyError, match="2 captures dated 2019-02-03 to 2019-04-05.*--any-date"):
+    with pytest.raises(SurveyError, match=r"2 captures dated 2019-02-03 to 2019-04-05.*--any-date"):
         imported(*captures)
     assert folder.sealed_runs() == []
     assert imported(*captures, any_date=True).documents == 2
@@ -236,7 +236,7 @@ def test_each_period_of_the_captures_is_a_run(folder, tmp_path, every, runs):
     folder.snapshot("2021-01").unlink()  # as if the import had been interrupted
     made, *passed_over = import_periods(folder, every, [warc], workers=1)
     assert (made.run, len(passed_over)) == ("2021-01", len(runs) - 1)
-    with pytest.raises(SurveyError, match="Every period .* has a run already"):
+    with pytest.raises(SurveyError, match=r"Every period .* has a run already"):
         list(import_periods(folder, every, [warc], workers=1))
 
 

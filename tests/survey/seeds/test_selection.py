@@ -22,7 +22,7 @@ def chosen(content, *options):
         ),
         ("GlobalRank,TldRank,Domain,TLD\n1,1,a.com,com\n2,1,b.gov,gov\n3,2,a.gov,gov", ["b.gov", "a.gov"]),
         (
-            "Domain name,Domain type,Organization name\nB.GOV,Federal - Executive,B\na.gov,City,A\nc.gov,City,C",
+            "Domain name,Domain type,Agency\nB.GOV,Federal - Executive,B\na.gov,City,A\nc.gov,City,C",
             ["b.gov Federal - Executive", "a.gov City"],
         ),
     ],

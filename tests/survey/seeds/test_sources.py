@@ -58,6 +58,6 @@ def test_what_is_not_a_whole_list_is_refused(server, monkeypatch, answer, cause)
 
 
 def test_the_command_prints_only_the_seed_file(server):
-    server["/top.zip"] = reply(zipped(top=LIST))
-    result = nssurvey("seeds", f"{server.url}/top.zip", "--top", 1, "--suffix", ".org")
+    server["*"] = reply(zipped(top=LIST))
+    result = nssurvey("seeds", f"{server.url}/top.zip?signature={'0' * 300}", "--top", 1, "--suffix", ".org")
     assert (result.stdout, result.stderr) == ("b.org\n", "1 site.\n")
