@@ -27,16 +27,21 @@ def _told(rows: Sequence[Row]) -> Markup:
     if parents := [row for row in parents if row.name]:
         where = listed(_items(parents, "name")) if parents[1:] else _code(parents[0].name)
         sentences.append(f"Sits in {where}.")
-    if text := values[None]:
+    if (text := values[None]) and _are_typical(text, text[0].elements):
         sentences.append(f"Its text {_values(text, text[0].elements)}.")
     if attributes:
         sentences.append(f"Has {listed(_items(attributes, 'name'))}.")
     sentences += [
         f"Its {_code(row.name)} {_values(values[row.name], row.occurrences)}."
         for row in attributes
-        if values[row.name]
+        if _are_typical(values[row.name], row.occurrences)
     ]
     return Markup(" ".join(sentences))
+
+
+def _are_typical(rows: Sequence[Row], occurrences: int | None) -> bool:
+    """Titles and dates vary freely, and the few that sites happen to share say nothing of the term."""
+    return bool(rows) and sum(row.occurrences for row in rows) * 10 >= (occurrences or 0)
 
 
 def _values(rows: Sequence[Row], occurrences: int | None) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reports.charts.colours import colour
-from reports.charts.timeline import Line, Timeline
+from reports.charts.timeline import Line, Shares, Timeline
 from reports.database import Row, rows
 from reports.directory.lines import Lines
 from reports.directory.misspellings import likely_meant
@@ -87,7 +87,7 @@ class Directory:
         self.recent = [run for run in self.runs if run.recent]
         self.timeline = Timeline(self.runs, credit)
         self.recent_timeline = Timeline(self.runs, credit, len(self.recent))
-        self.term_lines = Lines(db, self.latest.run, "term")
+        self._term_lines = Lines(db, self.latest.run, "term")
         self._tables = grouped_results(db, "standings.sql")
         self.tail = {uri: row for uri, (row,) in self._tables["tail"].items()}
 
@@ -106,7 +106,7 @@ class Directory:
         entry = known or Vocabulary(uri, name=uri)
         history = self._tables["history"][uri]
         root = ROOT_ELEMENTS.get(uri)
-        line = Line(entry.name, colour(uri), *(self.term_lines.of(uri, root) if root else lines.of(uri)))
+        line = Line(entry.name, colour(uri), *(self.term_shares(uri, root) if root else lines.of(uri)))
         changes = [row for row in self._tables["changes"][uri] if row.comparison != "family"]
         met = next(iter([*self._tables["met"][uri], *history[-1:]]), None)
         return Profile(*self._standing(history, changes, line), entry, known is not None, met)
@@ -125,6 +125,12 @@ class Directory:
             domains = {run: by_run[run].domain_share if run in by_run else 0 for run in line.shares}
             line = replace(line, domain_shares=domains)
         return self.latest.run, by_run, changes, line
+
+    def term_shares(self, uri: str, term: str) -> tuple[Shares, Shares]:
+        """Plain and like for like. The first analysis recorded no element without a namespace."""
+        unknown = {run.run: None for run in self.runs if uri in ROOT_ELEMENTS and run.method_version == 1}
+        plain, chained = self._term_lines.of(uri, term)
+        return {**plain, **unknown}, {**chained, **unknown}
 
     def sites_of(self, uri: str) -> int:
         """How many measured sites have a vocabulary, whether or not it has a page."""

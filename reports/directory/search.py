@@ -79,9 +79,7 @@ def _vocabulary(profile: Profile, directory: Directory, prefixes: list[Row], ter
         "description": entry.description,
         "about": " ".join(filter(None, [*about, *entry.comments])),
         "status": "" if entry.status == "current" else entry.status or "",
-        "terms": [
-            (row.term, row.sites, f"term-{addresses.slug(row.term)}") for row in terms
-        ],
+        "terms": [(row.term, row.sites, f"term-{addresses.slug(row.term)}") for row in terms],
     }
 
 

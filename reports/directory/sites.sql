@@ -85,7 +85,7 @@ WITH RECURSIVE redirects AS MATERIALIZED (
     FROM parsed WHERE ill_formed
     UNION ALL
     SELECT site, url, 'rdf', rdf_error, NULL, NULL FROM parsed
-    WHERE rdf_error IS NOT NULL AND NOT (ill_formed IS true AND kind IS NOT DISTINCT FROM 'rdf')
+    WHERE rdf_error IS NOT NULL AND NOT (ill_formed IS true AND contains(rdf_error, coalesce(xml_error, '')))
     UNION ALL
     SELECT site, start, 'loop', NULL, NULL, NULL FROM loops
     UNION ALL

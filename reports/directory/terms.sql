@@ -1,6 +1,6 @@
 -- The terms on the vocabulary pages.
 
--- terms: those in use, the most widespread first, then those that have vanished.
+-- terms: those that rose or fell, then the others in use, then those that have vanished.
 WITH kinds AS (
     SELECT v, term, mode(term_kind ORDER BY term_kind) AS kind
     FROM (SELECT DISTINCT namespace, term, term_kind FROM terms WHERE run = getvariable('latest'))
@@ -9,12 +9,13 @@ WITH kinds AS (
     SELECT vocabulary, term, sites, place, kind, lower(regexp_replace(term, '[-_.:]', '', 'g')) AS bare
     FROM directory.terms JOIN directory.paged USING (vocabulary) JOIN kinds USING (v, term) WHERE length(term) <= 60
 ), slips AS (
-    -- `Brand` and `brand` are a type and a property; `h1` and `h2`, or `body` and `tbody`, are different words.
+    -- `Brand` and `brand` are a type and a property; `h1` and `h2`, `body` and `tbody`, `publisher` and `published` are different words.
     SELECT rare.vocabulary, rare.term, arg_min(usual.term, (-usual.sites, usual.term)) AS meant
     FROM known rare JOIN (FROM known WHERE sites >= 3 AND place <= 100) usual
       ON (usual.vocabulary, usual.kind, usual.bare[1]) = (rare.vocabulary, rare.kind, rare.bare[1])
     WHERE usual.sites >= 3 * rare.sites AND abs(length(usual.bare) - length(rare.bare)) <= 1
       AND regexp_replace(usual.bare, '\D', '', 'g') = regexp_replace(rare.bare, '\D', '', 'g')
+      AND (usual.bare[:-2] <> rare.bare[:-2] OR usual.bare = rare.bare)
       AND damerau_levenshtein(usual.bare, rare.bare) <= (length(usual.bare) >= 5)::INTEGER
     GROUP BY ALL
 ), month AS (
@@ -22,7 +23,7 @@ WITH kinds AS (
     FROM term_changes WHERE run = getvariable('latest')
 )
 FROM directory.terms LEFT JOIN slips USING (vocabulary, term) LEFT JOIN month USING (vocabulary, term)
-ORDER BY vanished, sites DESC, documents DESC, place;
+ORDER BY verdict IS NULL, vanished, sites DESC, documents DESC, place;
 
 -- habits: where a term sits, its attributes, and the commonest values of those and of its text.
 WITH used AS (

@@ -22,6 +22,7 @@ from reports.pages.writer import Writer
 from survey.catalog import rddl
 from survey.catalog.lookups import Lookups
 
+_MOVING_TERMS = 6
 _NO_SITES = '<td class="num muted">0</td>'
 
 
@@ -95,7 +96,7 @@ def _chart(profile: Profile, directory: Directory) -> Chart | None:
 
 def _term_lines(uri: str, terms: Sequence[Row], directory: Directory) -> dict[str, Line]:
     drawn = (row.term for row in terms if row.drawn)
-    return {term: Line(term, colour(uri), *directory.term_lines.of(uri, term)) for term in drawn}
+    return {term: Line(term, colour(uri), *directory.term_shares(uri, term)) for term in drawn}
 
 
 def _term_chart(
@@ -106,7 +107,7 @@ def _term_chart(
         (row for row in terms if row.verdict and row.drawn), key=lambda row: -abs(row.verdict_change)
     )
     title = f"Share of sites with the terms of {shortened(profile.entry.name)} that moved most"
-    return trend_chart([lines[row.term] for row in moved], title, directory.timeline)
+    return trend_chart([lines[row.term] for row in moved[:_MOVING_TERMS]], title, directory.timeline)
 
 
 def heat_cells(platforms: Sequence[Row], term: str | None = None) -> Markup:

@@ -4,18 +4,19 @@
 // How much each kind of match is worth. Among equals, what is on more sites comes first.
 const WORTH = {
   uri: 100, name: 94, family: 92, prefix: 90, site: 85, qualifiedTerm: 84, underUri: 82,
-  // These are loose: what no site has keeps only a part of their worth, and so follows all that is in use.
+  // These are loose: what is rare keeps only a part of their worth, and what no site has follows all that is in use.
   nameWord: 70, wildPrefix: 65, term: 60, nameStart: 55, prefixStart: 50, description: 45, about: 36, termPart: 32, uriPart: 28,
-  siteWord: 52, siteStart: 44, sitePart: 26,
+  siteWord: 48, siteStart: 30, sitePart: 16.5,
 };
-const KEPT = { unused: 0.36, mendedWord: 0.5, mendedUri: 0.9 };
+const KEPT = { rare: 0.6, unused: 0.23, mendedWord: 0.5, mendedUri: 0.9 };
 const FILLERS = new Set("a an and for in of on or the to with namespace namespaces vocabulary vocabularies".split(" "));
 
 const once = (make) => {
   let made;
   return () => (made ??= make());
 };
-const stemmed = (text) => wordsOf(text).map((word) => ({ word, stem: stem(word) }));
+// `e-book` is also `ebook`.
+const stemmed = (text) => [...wordsOf(text), ...(text.match(/\S+-\S+/g) ?? []).map(squashed)].map((word) => ({ word, stem: stem(word) }));
 
 const entries = SEARCH_INDEX.entries.map((entry) => {
   const { name, uris = [], prefix = "", prefixes = [], description = "", about = "", terms = [] } = entry;
@@ -35,6 +36,7 @@ const entries = SEARCH_INDEX.entries.map((entry) => {
     terms: terms.map(([term, sites, anchor]) => ({ key: squashed(term), term, sites, anchor })),
   };
 });
+const mostSites = entries.reduce((most, { entry }) => Math.max(most, entry.sites), 2);
 const tail = SEARCH_INDEX.tail.map(([uri, sites, page]) => ({ key: folded(uri), uri, sites, page }));
 const sites = SEARCH_INDEX.sites.map(([site, page, title, group, readable]) => ({
   site, page, title, group, readable,
@@ -52,7 +54,7 @@ const siteWords = once(() => new Set(sites.flatMap(({ words }) => words.split(" 
 
 // People paste a whole declaration, or a URI with its quotes or brackets.
 function parsed(typed) {
-  const exact = (typed.match(/xmlns\S*\s*=\s*["'“]([^"'”]+)/)?.[1] ?? typed).trim().replace(/^["'<{“]|["'>}”]$/g, "");
+  const exact = (typed.match(/^[^?]*?=\s*["'“]([^"'”]+)/)?.[1] ?? typed).trim().replace(/^xmlns:/, "").replace(/^["'<{“]|["'>}”]$/g, "");
   const text = plain(exact).replace(/^([\w-]+):$/, "$1");
   const all = wordsOf(text);
   const words = all.some((word) => !FILLERS.has(word)) ? all.filter((word) => !FILLERS.has(word)) : all;
@@ -70,9 +72,9 @@ function exactMatch({ entry, uris, keys, name, unversioned, prefix, prefixes, te
   if (keys.includes(key)) return [WORTH.uri];
   if (name && name === joined && !isUri) return [{ vocabulary: WORTH.name, family: WORTH.family }[entry.kind] ?? WORTH.site];
   if (prefix === text || (unversioned && unversioned === joined && !isUri)) return [WORTH.prefix];
-  const [, before, after] = exact.match(/^([^:/]+):([^/]+)$/) ?? [];
-  if (before && [prefix, unversioned, ...prefixes].includes(plain(before))) {
-    const term = termNamed(terms, after);
+  const [, before, after] = exact.match(/^([^:/]+):([^/]+)$/) ?? exact.match(/^([a-z]+)[._]([\w.]+)$/i) ?? [];
+  const term = before && termNamed(terms, after);
+  if (before && (isUri || term) && [prefix, unversioned, ...prefixes].includes(plain(before))) {
     const usual = prefixes.includes(plain(before)) && plain(before) !== prefix ? WORTH.wildPrefix : WORTH.qualifiedTerm;
     return [usual + (term ? 1 : 0), term];
   }
@@ -114,7 +116,7 @@ function* entryResults(query) {
     let [worth, term] = exactMatch(candidate, query);
     if (!worth) {
       [worth, term] = looseMatch(candidate, query);
-      worth *= entry.sites ? 1 : KEPT.unused;
+      worth *= entry.sites ? KEPT.rare + ((1 - KEPT.rare) * Math.log(entry.sites)) / Math.log(mostSites) : KEPT.unused;
     }
     if (worth) yield { ...entry, worth, term, rank: term?.sites ?? entry.sites };
   }

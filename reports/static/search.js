@@ -18,7 +18,7 @@ function notes({ kind, prefix, sites, members, group, readable }) {
   if (kind === "site") return [kind, readable, group];
   if (kind === "topic") return [kind, counted(members, "vocabulary", "vocabularies")];
   if (kind === "tail") return [onSites(sites), "in the long tail"];
-  return [kind === "vocabulary" ? prefix : kind, onSites(sites)];
+  return [kind === "platform" ? kind : prefix, onSites(sites)];
 }
 
 function address({ kind, name, page, term }) {
@@ -28,13 +28,13 @@ function address({ kind, name, page, term }) {
 }
 
 function item(result) {
-  const { name, status, verdict, term, uris = [] } = result;
+  const { kind, name, status, verdict, term, uris = [] } = result;
   const span = (className, text) => (text ? [" ", element("span", { className }, text)] : []);
   const text = term ? `Its term “${term.term}” is ${term.sites ? "on " : ""}${onSites(term.sites)}.` : (result.description ?? result.summary ?? result.title);
   return element(
     "li",
     {},
-    element("a", { href: address(result) }, name),
+    element("a", { href: address(result) }, kind === "family" ? `${name} family` : name),
     ...span("tag", status),
     ...span("note", notes(result).filter(Boolean).join(" · ")),
     ...span(`note ${verdict}`, VERDICTS[verdict]),

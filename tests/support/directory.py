@@ -93,7 +93,7 @@ def seal_survey(folder):
 
 
 def podcast(number, month):
-    """Forty feeds, half of them on Castos. Its feeds drop `funding` and add `transcript` in the third month."""
+    """Forty feeds, half of them on Castos. Those trade `funding` for `transcript` in the third month."""
     on_castos, tags = number < 20, "<podcast:locked>yes</podcast:locked>"
     if on_castos and month < 2:
         tags += "<podcast:funding/>"

@@ -39,7 +39,9 @@ FIRST_RESULTS = {
     "itnues:duration": "iTunes podcast tags",
     "alternate enclosure": "Podcasting 2.0",
     "lab.exmaple": "lab.example",
-    "iiif": "IIIF",
+    "iiif": "IIIF family",
+    "xmlns:dc": "Dublin Core",
+    "DC.creator": "Dublin Core",
     "geography": "Geography",
 }
 

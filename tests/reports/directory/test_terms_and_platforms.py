@@ -30,6 +30,7 @@ def test_a_term_has_its_verdict_and_says_how_it_is_used(page_of):
 def test_a_vanished_term_stays_listed(page_of):
     row = term_row(page_of(addresses.vocabulary(PODCAST)), PODCAST, "funding")
     assert row == "funding last seen in December 2026, on 20 sites 0 0.0% 0 ▼ fell −46.5 in January 2027"
+    assert "transcript rose, funding fell." in page_of(addresses.vocabulary(PODCAST)).text("standing")
 
 
 def test_a_slip_of_a_common_term_is_marked_but_another_word_is_not(page_of):
@@ -42,7 +43,7 @@ def test_a_slip_of_a_common_term_is_marked_but_another_word_is_not(page_of):
 def test_a_vocabulary_has_a_table_of_platforms_by_term(page_of):
     page = page_of(addresses.vocabulary(PODCAST))
     assert page.texts("//table[@class='platforms']/thead//a") == ["Castos", "WordPress"]
-    assert page.rows("platforms")[:3] == ["The vocabulary 20 20", "locked 20 20", "transcript 20 0"]
+    assert page.rows("platforms")[:3] == ["The vocabulary 20 20", "transcript 20 0", "locked 20 20"]
 
 
 def test_a_platform_tells_what_it_writes_and_what_it_switched(page_of):

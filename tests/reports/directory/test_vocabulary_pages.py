@@ -114,7 +114,9 @@ def test_the_survey_reads_a_page_as_a_rddl_description_of_its_vocabulary(site, u
 def test_a_topic_compares_its_vocabularies(site):
     page = Page(site / addresses.topic("Podcasts"))
     [itunes, podcast] = page.texts("//tbody/tr")
-    assert itunes.startswith("iTunes podcast tags") and itunes.endswith("13 92.9% 13 13 1 gained, 0 lost")
+    assert itunes.startswith("iTunes podcast tags") and itunes.endswith(
+        "13 92.9% 13 13 1 gained, 0 lost since 2026-11"
+    )
     assert podcast.endswith("10 71.4% 10 10 ▲ rising since 2026-11")
     assert {"iTunes podcast tags", "Podcasting 2.0"} <= set(page.texts("//figure//text"))
     assert any(text.startswith("Spotify podcast tags") for text in page.texts("//li"))
