@@ -66,7 +66,7 @@ def twin_of(host: str) -> str:
     return host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=32768)
 def domain_of(host: str) -> str:
     """The registrable domain by the ICANN part of the public suffix list, else the whole host."""
     domain: str | None = _suffixes(only_icann=True).privatesuffix(host)

@@ -1,14 +1,12 @@
 """The jobs of the settle and off-site stages: follow a URL's redirects, asking for each URL once."""
 
-import asyncio
-from weakref import WeakValueDictionary
-
 from msgspec.structs import replace
 
 from survey.crawl.jobs.journal import AGAIN, Journal, key_of
 from survey.crawl.jobs.twins import twin_url
 from survey.crawl.messages import FetchJob, FetchReport, Hop, Pointer
 from survey.crawl.policy.allowance import time_allowed
+from survey.crawl.policy.locks import Locks
 from survey.crawl.policy.network import over_http
 from survey.crawl.visits.redirects import follow, options_for
 from survey.crawl.visits.source import OtherDomain
@@ -30,7 +28,7 @@ class FetchJobs:
         self._visitor = visitor
         self._journal = journal
         self._fetched = fetched | journal.documents_by_key()
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks()
         self._twins_count = journal.stage == "settle" and visitor.settings.unit == "host"
 
     async def run(self, job: FetchJob) -> None:
@@ -64,7 +62,7 @@ class FetchJobs:
         self._journal.note(report)
 
     async def _visit(self, site: str, hop: Hop, domains: set[str]) -> Visit:
-        async with self._locks.setdefault(hop.url, asyncio.Lock()):
+        async with self._locks[hop.url]:
             if pointer := self._fetched.get(key_of(hop.url, hop.again)):
                 return self._journal.replay(pointer)
             return self._too_slow(hop) or await self._visitor.visit(

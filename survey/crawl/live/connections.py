@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import ssl
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -23,7 +22,6 @@ _ACCEPT = "text/html, application/xhtml+xml, application/xml;q=0.9, */*;q=0.8"
 _NO_DEADLINE = 10**6  # for the event loop: a request has its own, which allows for a busy CPU
 _NEXT_ADDRESS_SECONDS = 0.25  # RFC 8305 §5
 _TRIAL_SECONDS = 5
-_TRUSTED_SECONDS = 60
 
 
 @dataclass(slots=True)
@@ -37,7 +35,6 @@ class Route:
     addresses: tuple[str, ...]
     proxy: Proxy | None
     public: bool
-    intermediates: tuple[bytes, ...] = ()  # the certificates that its server fails to send
 
     @property
     def secure(self) -> bool:
@@ -123,20 +120,17 @@ class Connections:
         self.agent = (
             f"{TOKEN}/{version('nssurvey')} (XML namespace survey{f'; +{contact}' if contact else ''})"
         )
-        self.resolver = resolver or Resolver()
-        self.outages = Outages(self._connects, self.resolver.delay)
+        self._resolver = resolver or Resolver()
+        self.outages = Outages(self._connects, self._resolver.delay)
         self.idle: defaultdict[str, list[asyncio.Transport]] = defaultdict(list)  # kept alive, by origin
+        self.intermediates: dict[str, tuple[bytes, ...]] = {}  # that servers fail to send, by origin
         self._network = network
         self._proxies = Proxies()
-        self._routes: dict[str, dict[str, Route]] = {}  # by host and origin
         tls.verifying()  # to fail now, if the certificates can't be read
 
     async def route(self, url: str) -> tuple[Route, bool]:
         """The route to a URL, and whether its host is on the public Internet. Raises NoResponse."""
-        host, origin = host_of(url), origin_of(url)
-        if not (route := self._routes.get(host, {}).get(origin)):
-            route = await self._vet(url, host, port_of(url))
-            route = self._routes.setdefault(host, {}).setdefault(origin, route)
+        route = await self._vet(url, host_of(url), port_of(url))
         return route, route.public
 
     async def waited_out(self, route: Route) -> bool:
@@ -144,29 +138,23 @@ class Connections:
         url = f"{route.origin}/"
         return await self.outages.waited_out(route.host, url, over_http(url))  # an intranet may have no https
 
-    def doubt(self, host: str) -> None:
-        """After a failure to connect: look the host up again, unless that was just done."""
-        if time.time() - self.resolver.known.get(host, ((), 0))[1] > _TRUSTED_SECONDS:
-            self._routes.pop(host, None)
-            self.resolver.known.pop(host, None)
-
     async def close(self) -> None:
         for transport in chain.from_iterable(self.idle.values()):
             transport.abort()
         self.outages.close()
-        self.resolver.close()
+        self._resolver.close()
 
     async def _vet(self, url: str, host: str, port: int) -> Route:
         proxy = self._proxies.for_name(url)
         # In many offices only the proxy can look up outside names.
         left_to_proxy = proxy is not None and self._network.public
         try:
-            addresses = await self.resolver.addresses(host, patient=not left_to_proxy)
+            addresses = await self._resolver.addresses(host, needed=not left_to_proxy)
         except (OSError, UnicodeError) as error:
-            if left_to_proxy:
-                return Route(self, origin_of(url), host, port, (), proxy, public=True)
             cause = f"DNS: {host} was not found ({getattr(error, 'strerror', None) or error})"
             raise NoResponse("failed", cause, connected=False, lasting=False) from error
+        if left_to_proxy and not addresses:
+            return Route(self, origin_of(url), host, port, (), proxy, public=True)
         permitted = tuple(address for address in addresses if self._network.permits(address, port))
         if proxy and (
             direct := tuple(each for each in permitted if self._proxies.direct.permits(each, port))
@@ -174,7 +162,7 @@ class Connections:
             proxy, permitted = None, direct
         # A proxy picks among the addresses itself, so with one they must all be permitted.
         if not permitted or (proxy and not written_addresses(host) and permitted != addresses):
-            barred = next(address for address in addresses if address not in permitted)
+            barred = next((address for address in addresses if address not in permitted), host)
             raise NoResponse("outside_network", f"{barred} port {port} is outside --network", connected=False)
         return Route(self, origin_of(url), host, port, permitted, proxy, any(map(is_public, permitted)))
 

@@ -106,19 +106,21 @@ class Fetcher:
                 if transport.is_closing():
                     exchange.response.connection_lost(None)
                 return transport
-            intermediates = route.intermediates
+            intermediates = route.connections.intermediates.get(route.origin, ())
             try:
                 return await route.secured(transport, exchange.response, tls.verifying(intermediates))
             except ssl.SSLCertVerificationError as error:
-                if not (tls.lacks_an_issuer(error) and (issuer := await self._next_issuer(route))):
+                if not (
+                    tls.lacks_an_issuer(error) and (issuer := await self._next_issuer(route, intermediates))
+                ):
                     raise
-                route.intermediates = (*intermediates, issuer)
+                route.connections.intermediates[route.origin] = (*intermediates, issuer)
 
-    async def _next_issuer(self, route: Route) -> bytes | None:
+    async def _next_issuer(self, route: Route, intermediates: tuple[bytes, ...]) -> bytes | None:
         """Fetch a certificate that the server should have sent, as browsers do."""
-        if len(route.intermediates) >= _MOST_INTERMEDIATES:
+        if len(intermediates) >= _MOST_INTERMEDIATES:
             return None
-        last = route.intermediates[-1] if route.intermediates else await _certificate_of(route)
+        last = intermediates[-1] if intermediates else await _certificate_of(route)
         if not (url := tls.issuer_url(last)):
             return None
         if url not in self._certificates:

@@ -7,14 +7,14 @@ import asyncio
 import math
 import resource
 import time
-from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from survey.crawl.messages import HostDelay
 from survey.crawl.policy.allowance import domain_gap, requests_allowed, time_allowed
 from survey.crawl.policy.clock import PatientClock, sleep_until
+from survey.crawl.policy.locks import Locks
 from survey.crawl.policy.network import LEAST_PUBLIC_DELAY
 from survey.crawl.visits.source import NoResponse
 from survey.settings import Settings
@@ -36,13 +36,6 @@ class Host:
     stalls: int = 0
     spent: float = 0
     noted: bool = False
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-@dataclass(slots=True)
-class _Domain:
-    next_at: float = -math.inf
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Politeness:
@@ -57,7 +50,8 @@ class Politeness:
         self._note = note
         self._quiet_since = time.monotonic() - quiet_for
         self._hosts: dict[str, Host] = {}
-        self._domains: defaultdict[str, _Domain] = defaultdict(_Domain)
+        self._domain_free_at: dict[str, float] = {}
+        self._host_locks, self._domain_locks = Locks(), Locks()
         self._slots = asyncio.Semaphore(_connections_allowed())
 
     def host(self, name: str) -> Host:
@@ -100,7 +94,7 @@ class Politeness:
         the allowance, as many roots meet more pauses and retries than one. A `counted` request is among
         those that the stage plans for.
         """
-        async with host.lock:
+        async with self._host_locks[host.name]:
             self._charge(host, exempt=exempt, counted=counted)
             await sleep_until(max(host.free_at + host.delay, host.retry_at))
             await self._take_slot(host)
@@ -137,11 +131,11 @@ class Politeness:
 
     async def _take_slot(self, host: Host) -> None:
         """Wait for the host's domain and for a free connection. Neither wait is the host's fault."""
-        domain = self._domains[domain_of(host.name)]
-        async with domain.lock:
-            await sleep_until(domain.next_at)
+        domain = domain_of(host.name)
+        async with self._domain_locks[domain]:
+            await sleep_until(self._domain_free_at.get(domain, 0))
             await self._slots.acquire()
-            domain.next_at = time.monotonic() + domain_gap(
+            self._domain_free_at[domain] = time.monotonic() + domain_gap(
                 min(host.delay, max(self._settings.delay, LEAST_PUBLIC_DELAY))
             )
 

@@ -12,6 +12,7 @@ from survey.crawl.policy.network import look_up, written_addresses
 GENTLE_GAP = 0.15  # 400 look-ups a minute. Each is two queries, and Pi-hole allows 1,000
 _THREADS = 64  # so that a few name servers that never answer hold up no other host
 _FRESH_SECONDS = 3600
+_TRUSTED_SECONDS = 60
 _TRIES = 3  # while the resolver says "try again"
 
 
@@ -31,17 +32,22 @@ class Resolver:
         self.known: dict[str, tuple[tuple[str, ...], float]] = {}  # addresses, and the Unix time of them
         self._asking: dict[str, asyncio.Task[tuple[str, ...]]] = {}
 
-    async def addresses(self, host: str, *, patient: bool = True) -> tuple[str, ...]:
-        """Raises OSError or UnicodeError when there are none. If `patient`, it waits out an outage."""
+    async def addresses(self, host: str, *, needed: bool = True) -> tuple[str, ...]:
+        """If they are `needed`, it waits out an outage, and raises OSError or UnicodeError for none."""
         if written := written_addresses(host):
             return tuple(written)
         addresses, since = self.known.get(host, ((), 0))
-        if time.time() - since < _FRESH_SECONDS:
+        if time.time() - since < _FRESH_SECONDS and (addresses or not needed):
             return addresses
         if host not in self._asking:
-            self._asking[host] = asyncio.create_task(self._persist(host) if patient else self._ask(host))
+            self._asking[host] = asyncio.create_task(self._persist(host) if needed else self._try(host))
             self._asking[host].add_done_callback(lambda _: self._asking.pop(host))
         return await asyncio.shield(self._asking[host])
+
+    def doubt(self, host: str) -> None:
+        """After a failure to connect: look the host up again, unless that was just done."""
+        if host in self.known and time.time() - self.known[host][1] > _TRUSTED_SECONDS:
+            del self.known[host]
 
     def close(self) -> None:
         self._outages.close()
@@ -63,6 +69,13 @@ class Resolver:
                     self._pace.gap = self._least_gap = self._gentle_gap  # we may have been the cause
                 elif not passing or (tries := tries + 1) == _TRIES:
                     raise
+
+    async def _try(self, host: str) -> tuple[str, ...]:
+        try:
+            return await self._ask(host)
+        except (OSError, UnicodeError):
+            self.known[host] = (), time.time()
+            return ()
 
     async def _ask(self, host: str) -> tuple[str, ...]:
         await self._pace.turn()

@@ -20,6 +20,7 @@ from survey.crawl.live.robots_file import MAX_ROBOTS_REDIRECTS, robots_file_of, 
 from survey.crawl.messages import Candidate, HostDelay, Note, RobotsFile
 from survey.crawl.policy.clock import PatientClock
 from survey.crawl.policy.cookies import SetCookie, cookie_header, set_by
+from survey.crawl.policy.locks import Locks
 from survey.crawl.policy.network import LEAST_PUBLIC_DELAY, Network
 from survey.crawl.policy.robots import MAX_ROBOTS_BYTES, Robots, parse_robots
 from survey.crawl.visits.source import DISALLOWED, PLAIN, Domains, NoResponse, OtherDomain, RequestOptions
@@ -53,11 +54,12 @@ class LiveWeb:
         self._settings = settings
         self._recorder = recorder
         self._politeness = Politeness(settings, clock, recorder.note, quiet_for)
+        self._resolver = resolver
         self._connections = Connections(network, settings.contact, resolver)
         self._fetcher = Fetcher(settings, clock, recorder.scratch)
         self._robots_files: dict[str, RobotsFile] = {}
         self._robots: WeakValueDictionary[str, Robots] = WeakValueDictionary()  # while a job holds them
-        self._robots_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._robots_locks = Locks()
 
     async def capture(
         self, url: str, domains: Domains, *, exempt: bool, options: RequestOptions = PLAIN
@@ -91,7 +93,7 @@ class LiveWeb:
         if isinstance(note, HostDelay):
             self._politeness.recall(note)
             if note.addresses:
-                self._connections.resolver.known[note.host] = note.addresses, note.looked_up_at
+                self._resolver.known[note.host] = note.addresses, note.looked_up_at
         else:
             self._robots_files[note.url] = note
             self._connections.outages.has_worked |= note.connected
@@ -99,7 +101,7 @@ class LiveWeb:
     def hand_over(self) -> None:
         """Note what spares the next pass a wait and a look-up for each host."""
         for note in self._politeness.asked():
-            addresses, since = self._connections.resolver.known.get(note.host, ((), 0))
+            addresses, since = self._resolver.known.get(note.host, ((), 0))
             self._recorder.note(replace(note, addresses=addresses, looked_up_at=since))
 
     async def close(self) -> None:
@@ -138,7 +140,7 @@ class LiveWeb:
         self._politeness.slow_down(self._politeness.host(host_of(url)), delay=robots.crawl_delay)
 
     async def _fetch_robots_file(self, url: str, domains: Domains) -> None:
-        async with self._robots_locks.setdefault(url, asyncio.Lock()):
+        async with self._robots_locks[url]:
             if url not in self._robots_files:
                 self._robots_files[url] = await self._ask_for_robots(url, domains)
                 self._recorder.note(self._robots_files[url])
@@ -217,7 +219,7 @@ class LiveWeb:
                     return capture
             except Unreachable:
                 if waits == MOST_WAITS or not await self._connections.waited_out(route):
-                    self._connections.doubt(host.name)
+                    self._resolver.doubt(host.name)
                     raise
             waits += 1
             self._politeness.excuse(host)

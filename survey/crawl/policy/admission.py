@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator
+from itertools import groupby
 from typing import TypeVar
 
 from survey.crawl.policy.clock import Pace
@@ -24,30 +25,34 @@ def hosts_at_once(hosts: int, delay: float) -> int:
 
 
 async def admit(
-    jobs: Sequence[_Job],
+    jobs: list[_Job],
     host_of: Callable[[_Job], str],
     run: Callable[[_Job], Coroutine[None, None, None]],
     delay: float,
 ) -> None:
-    """Run them all. The jobs of one host start together, in their order, and take turns there."""
-    by_domain: defaultdict[str, dict[str, list[_Job]]] = defaultdict(dict)
-    for job in jobs:
-        by_domain[domain_of(host := host_of(job))].setdefault(host, []).append(job)
-    at_once = hosts_at_once(sum(map(len, by_domain.values())), delay)
+    """Run them all, emptying the list. The jobs of one host start together, in order, and take turns there."""
+    by_host: defaultdict[str, list[_Job]] = defaultdict(list)
+    while jobs:
+        by_host[host_of(job := jobs.pop())].append(job)
+    at_once = hosts_at_once(len(by_host), delay)
     room, pace = asyncio.Semaphore(at_once), Pace(min(_SPREAD * delay / max(at_once, 1), _LONGEST_GAP))
 
-    async def work_through(hosts: Iterator[list[_Job]]) -> None:
-        for own in hosts:
-            await asyncio.wait([group.create_task(run(job)) for job in own])
+    async def work_through(hosts: Iterator[str]) -> None:
+        for host in hosts:
+            await asyncio.wait([group.create_task(run(job)) for job in reversed(by_host.pop(host))])
         room.release()
 
-    # The domains with most to do come first, and the order is the same in each pass.
-    order = sorted(by_domain, key=lambda domain: (-sum(map(len, by_domain[domain].values())), domain))
     async with asyncio.TaskGroup() as group:
-        for domain in order:
-            hosts = sorted(by_domain.pop(domain).values(), key=len, reverse=True)
+        for hosts in _by_domain({host: len(own) for host, own in by_host.items()}):
             left = iter(hosts)
             for _ in hosts[:_HOSTS_OF_A_DOMAIN]:
                 await room.acquire()
                 await pace.turn()
                 group.create_task(work_through(left))
+
+
+def _by_domain(jobs: dict[str, int]) -> list[tuple[str, ...]]:
+    """The hosts of each domain. Those with most jobs come first, and the order is the same in each pass."""
+    hosts = sorted(jobs, key=lambda host: (domain_of(host), -jobs[host], host))
+    domains = [tuple(own) for _, own in groupby(hosts, domain_of)]
+    return sorted(domains, key=lambda own: -sum(map(jobs.__getitem__, own)))

@@ -46,6 +46,8 @@ def written_addresses(host: str) -> list[str]:
     """The addresses of a host that needs no look-up: an IP address, or a localhost name (RFC 6761 §6.3)."""
     if host == "localhost" or host.endswith(".localhost"):
         return ["127.0.0.1", "::1"]
+    if not (":" in host or host[-1:].isdigit()):
+        return []
     try:
         return [str(ip_address(host))]
     except ValueError:
@@ -70,6 +72,7 @@ def port_of(url: str) -> int:
     return int(port or (443 if url.startswith("https:") else 80))
 
 
+@lru_cache(maxsize=4096)
 def is_public(address: str) -> bool:
     ip = _parsed(address)
     if isinstance(ip, IPv6Address):
@@ -82,7 +85,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=4096)
 def _is_within(address: str, public: bool, ranges: tuple[str, ...]) -> bool:
     return (public and is_public(address)) or any(_parsed(address) in _range(cidr) for cidr in ranges)
 

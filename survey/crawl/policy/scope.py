@@ -46,7 +46,8 @@ def scope_of(arrivals: Iterable[tuple[str, str]], unit: Unit) -> Scope:
             for scheme in ("http", "https"):
                 hosts.add(f"{scheme}://{authority_of(url)}/")
                 pages.add(f"{scheme}://{authority_of(url)}{confined}")
-    return Scope(tuple(sorted(pages)), tuple(sorted(hosts if unit == "host" else pages)))
+    ordered = tuple(sorted(pages))
+    return Scope(ordered, tuple(sorted(hosts)) if unit == "host" and hosts != pages else ordered)
 
 
 def _path(url: str) -> str:

@@ -87,6 +87,7 @@ class Passes:
         if shards and not self.work.has(f"{name}-done"):
             for shard, given in zip(shards, dealt, strict=True):
                 self.work.write(f"orders/{shard.name}", given)
+            dealt.clear()  # the memory is the workers' now
             if not self.closing:
                 self.work.sample_on()
             self.run_shards(shards)
@@ -109,7 +110,8 @@ class Passes:
         count: int,
     ) -> list[ShardInput]:
         """The input of each shard that has work. A domain, and a site's several domains, go to one shard."""
-        needs = [{domain_asked_next(job)} for job in fetch_jobs] + [job.scope.domains for job in sites]
+        needs: list[tuple[str, ...]] = [(domain_asked_next(job),) for job in fetch_jobs]
+        needs += [tuple(job.scope.domains) for job in sites]
         shards = _shards_by_domain(needs, count)
         count, gap = len(set(shards.values())), look_up_gap(self.work.settings().delay, len(needs))
         dealt = [ShardInput(self.network, look_up_gap=gap, shards=count) for _ in range(count)]
@@ -117,8 +119,8 @@ class Passes:
             given = dealt[shards[domain_asked_next(job)]]
             given.fetch_jobs.append(job)
             self._add_robots(given, robots_url(job.hop.url))
-        for site in sites:
-            dealt[shards[min(site.scope.domains)]].sites.append(site)
+        for site, (domain, *_) in zip(sites, needs[len(fetch_jobs) :], strict=True):
+            dealt[shards[domain]].sites.append(site)
         for host, host_delay in self.delays.items():
             if (index := shards.get(domain_of(host))) is not None:
                 dealt[index].delays.append(host_delay)
@@ -136,7 +138,7 @@ class Passes:
             url = self.robots[url].redirects_to
 
 
-def _shards_by_domain(needs: Sequence[set[str]], count: int) -> dict[str, int]:
+def _shards_by_domain(needs: Sequence[tuple[str, ...]], count: int) -> dict[str, int]:
     """Spread the jobs, given as the domains that each needs, evenly over at most `count` shards."""
     leaders: dict[str, str] = {}
 

@@ -1,8 +1,9 @@
 """The settle stage's conclusions: where each site's roots arrive, and so what its crawl covers."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
 
 from survey.crawl.messages import Candidate, FetchJob, FetchReport, Hop, HostDelay, Pointer, SiteJob
 from survey.crawl.policy.allowance import budget_of
@@ -13,15 +14,14 @@ from survey.settings import Settings, Unit
 from survey.urls import host_in, host_of, site_of
 
 
-@dataclass(slots=True)
-class Settled:
-    documents: dict[str, Pointer] = field(default_factory=dict)
-    arrivals: dict[str, str] = field(default_factory=dict)  # where a root led, if that was analysed
-    ends: dict[int, str] = field(default_factory=dict)  # the last URL of each root, analysed or not
-    twins: dict[str, str] = field(default_factory=dict)  # a root's arrival, on the twin that it links to
+class Settled(Struct, gc=False):
+    """Tuples, since there may be a hundred thousand of these."""
 
-    def reached(self) -> list[tuple[str, str]]:
-        return [*self.arrivals.items(), *self.twins.items()]
+    site: str
+    documents: dict[str, Pointer]
+    ends: tuple[tuple[int, str], ...] = ()  # each root's position and last URL, analysed or not
+    arrivals: tuple[tuple[str, str], ...] = ()  # each root and where it led, if that was analysed
+    twins: tuple[tuple[str, str], ...] = ()  # each root and that URL on the twin which its links go to
 
 
 def root_jobs(sites: Iterable[Site]) -> list[FetchJob]:
@@ -32,19 +32,24 @@ def root_jobs(sites: Iterable[Site]) -> list[FetchJob]:
     ]
 
 
-def settle(sites: Mapping[str, Site], reports: Iterable[FetchReport]) -> dict[str, Settled]:
-    settled: defaultdict[str, Settled] = defaultdict(Settled)
-    for report in reports:
-        outcome = settled[report.site]
+def settle(sites: Mapping[str, Site], reports: list[FetchReport]) -> dict[str, Settled]:
+    """Empties `reports` as it goes, to use their memory."""
+    settled: dict[str, Settled] = {}
+    reports.reverse()
+    while reports:
+        report = reports.pop()
+        site = sites[report.site]
+        outcome = settled.setdefault(site.site, Settled(site.site, {}))
         outcome.documents |= report.documents
-        root = sites[report.site].roots[report.position]
+        root = site.roots[report.position]
         if report.documents and (not report.onward or report.onward.twin):
-            outcome.ends[report.position] = last = next(reversed(report.documents))
+            last = next(reversed(report.documents))
+            outcome.ends += ((report.position, last),)
             if report.arrived:
-                outcome.arrivals[root] = last
+                outcome.arrivals += ((root, last),)
         if report.twin:
-            outcome.twins[root] = report.twin
-    return dict(settled)
+            outcome.twins += ((root, report.twin),)
+    return settled
 
 
 def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) -> dict[str, str]:
@@ -53,15 +58,13 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
     `owners` holds the claims of earlier sites, and gains these. A root that ends in an error claims
     only the place that its site is named for, or it could keep a working site from being measured.
     """
-    places = {
-        name: [site_of(url, unit) for _, url in sorted(one.ends.items())] for name, one in settled.items()
-    }
+    places = {name: [site_of(url, unit) for _, url in sorted(one.ends)] for name, one in settled.items()}
     claims = [(name, name) for name, own in places.items() if name in own]
-    claims += [(name, site_of(url, unit)) for name, one in settled.items() for url in one.arrivals.values()]
+    claims += [(name, site_of(url, unit)) for name, one in settled.items() for _, url in one.arrivals]
     doors = [
-        (name, site_of(one.arrivals[root], unit), site_of(twin, unit))
+        (name, site_of(dict(one.arrivals)[root], unit), site_of(twin, unit))
         for name, one in settled.items()
-        for root, twin in one.twins.items()
+        for root, twin in one.twins
     ]
     assign_owners(owners, claims)
     assign_owners(owners, [(name, twin) for name, door, twin in doors if owners[door] == name])
@@ -78,24 +81,17 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
 
 
 def site_jobs(
-    settled: Mapping[str, Settled],
-    owners: Mapping[str, str],
-    delays: Mapping[str, HostDelay],
-    settings: Settings,
-) -> list[SiteJob]:
+    settled: Iterable[Settled], owners: Mapping[str, str], delays: Mapping[str, HostDelay], settings: Settings
+) -> Iterator[SiteJob]:
     """A job for each site that has an analysed root of its own."""
-    arrivals = {
-        name: [(root, url) for root, url in one.reached() if owners.get(site_of(url, settings.unit)) == name]
-        for name, one in sorted(settled.items())
-    }
-    hosts = {name: {host_of(url) for _, url in own} for name, own in arrivals.items() if own}
     # A site that is down keeps its part of a host, so that its neighbours' samples stay as they were.
     sharing = Counter(host for host, _ in {(host_in(place), name) for place, name in owners.items()})
-    jobs = []
-    for name, own in hosts.items():
-        documents = settled[name].documents
-        budget = min(budget_of(settings, len(documents), delays[host].delay, sharing[host]) for host in own)
-        twins = tuple(url for _, url in arrivals[name] if url in settled[name].twins.values())
-        scope = scope_of(arrivals[name], settings.unit)
-        jobs.append(SiteJob(name, scope, budget, tuple(documents.values()), twins))
-    return jobs
+    for one in settled:
+        reached = (*one.arrivals, *one.twins)
+        own = [(root, url) for root, url in reached if owners.get(site_of(url, settings.unit)) == one.site]
+        if hosts := {host_of(url) for _, url in own}:
+            budget = min(budget_of(settings, len(one.documents), delays[h].delay, sharing[h]) for h in hosts)
+            twins = tuple(url for root, url in one.twins if (root, url) in own)
+            yield SiteJob(
+                one.site, scope_of(own, settings.unit), budget, tuple(one.documents.values()), twins
+            )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from survey.crawl.live.last_request import crawling
-from survey.crawl.messages import SiteReport
+from survey.crawl.messages import SiteJob, SiteReport
 from survey.crawl.policy.network import Network, network_for
 from survey.crawl.policy.scope import Scope
 from survey.crawl.run.discovery import newcomers
@@ -51,7 +51,7 @@ class _Survey:
     passes: Passes
     sites: dict[str, Site] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)  # of the places where roots arrive
-    scopes: dict[str, Scope] = field(default_factory=dict)
+    scopes: dict[str, Scope] = field(default_factory=dict)  # for --cross-links
     reports: dict[str, SiteReport] = field(default_factory=dict)
 
     def round(self, sites: Sequence[Site]) -> None:
@@ -69,22 +69,26 @@ class _Survey:
 
     def _wave(self, sites: Sequence[Site]) -> list[str]:
         """Settle and crawl these sites, and return the names of those that had anything to crawl."""
-        passes, names = self.passes, {site.site for site in sites}
-        self.sites |= {site.site: site for site in sites}
-        passes.mark("settle", names, "waiting")
-        settled = settle(self.sites, passes.fetch_jobs("settle", root_jobs(sites)))
-        duplicates = claim(settled, self.owners, self.settings.unit)
-        for site in sites:
-            self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
-        own = {name: one for name, one in settled.items() if name not in duplicates}
-        jobs = site_jobs(own, self.owners, passes.delays, self.settings)
-        self.scopes |= {job.site: job.scope for job in jobs}
-        passes.mark("crawl", names - self.scopes.keys(), "done")
-        self.reports |= {report.site: report for report in passes.sites(jobs)}
+        jobs = self._settle(sites)
+        if self.settings.cross_links:
+            self.scopes |= {job.site: job.scope for job in jobs}
+        self.passes.mark("crawl", {site.site for site in sites} - {job.site for job in jobs}, "done")
+        self.reports |= {report.site: report for report in self.passes.sites(jobs)}
         for job in jobs:
             budget, digest = job.budget + len(job.settled), self.reports[job.site].robots_digest
             self.sites[job.site] = replace(self.sites[job.site], budget=budget, robots_digest=digest)
         return [job.site for job in jobs]
+
+    def _settle(self, sites: Sequence[Site]) -> list[SiteJob]:
+        passes = self.passes
+        self.sites |= {site.site: site for site in sites}
+        passes.mark("settle", (site.site for site in sites), "waiting")
+        settled = settle(self.sites, passes.fetch_jobs("settle", root_jobs(sites)))
+        duplicates = claim(settled, self.owners, self.settings.unit)
+        for site in sites:
+            self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
+        own = (settled.pop(name) for name in sorted(settled) if name not in duplicates)
+        return list(site_jobs(own, self.owners, passes.delays, self.settings))
 
     def _newcomers(self) -> list[Site]:
         def choose() -> list[Site]:

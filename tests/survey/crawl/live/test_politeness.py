@@ -8,9 +8,11 @@ from itertools import pairwise
 import pytest
 
 from survey.containment.reader import Reader
-from survey.crawl.live import connections
+from survey.crawl.live import connections, politeness
+from survey.crawl.policy.clock import sleep_until
+from survey.crawl.run.stages import crawl
 from survey.errors import SurveyError
-from tests.support.crawling import survey
+from tests.support.crawling import in_threads, start, survey
 from tests.support.web import feed_link, in_turn, page, redirect, reply, reset, robots, xml
 
 
@@ -142,3 +144,22 @@ def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):
     run = survey(folder, site, web.site("busy", {"/": page("/1", "/2")}), timeout=0.4)
     assert set(run.outcomes(site).values()) == {"analysed"}
     assert len(site.pages_asked) == 6
+
+
+def test_a_host_that_has_rested_is_not_made_to_wait_again_by_the_next_stage(web, folder, monkeypatch):
+    waits = []
+
+    async def note_wait(moment):
+        waits.append(moment - time.monotonic())
+        await sleep_until(moment)
+
+    def after_a_rest(shards):
+        time.sleep(0.3)
+        waits.clear()
+        in_threads(shards)
+
+    monkeypatch.setattr(politeness, "sleep_until", note_wait)
+    site = web.site("a", {"/": page()})
+    crawl(start(folder, site, delay=0.3), 1, after_a_rest)
+    assert site.asked[-1] == "/sitemap.xml"
+    assert max(waits) <= 0
