@@ -30,7 +30,7 @@ async def admit(
     run: Callable[[_Job], Coroutine[None, None, None]],
     delay: float,
 ) -> None:
-    """Run them all, emptying the list. The jobs of one host start together, in order, and take turns there."""
+    """Run them all, emptying the list. The jobs of one host start together, in order, and take turns."""
     by_host: defaultdict[str, list[_Job]] = defaultdict(list)
     while jobs:
         by_host[host_of(job := jobs.pop())].append(job)

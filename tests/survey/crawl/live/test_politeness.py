@@ -140,7 +140,7 @@ def test_our_own_busy_cpu_is_not_held_against_a_host(web, folder, monkeypatch):
         return page(*map(str, range(5)), body=request.target)
 
     monkeypatch.setattr(Reader, "read_in_loop", slow_read)
-    site = web.site("a", {"*": soon})
+    site = web.site("a", {"*": soon, "/sitemap.xml": reply("", 404)})
     run = survey(folder, site, web.site("busy", {"/": page("/1", "/2")}), timeout=0.4)
     assert set(run.outcomes(site).values()) == {"analysed"}
     assert len(site.pages_asked) == 6
