@@ -187,7 +187,9 @@ def parse(
             root = parser.close()
     declarations.update(cast("tuple[str, str]", pair) for _, pair in parser.read_events())
     error = _first_error(parser, overlook)
-    if root is None or (error and whole):
+    # A cut document ends in errors. Its tree is still good, unless it took in a character that Python cannot.
+    is_spoilt = whole or any(logged.type_name == "ERR_INVALID_CHAR" for logged in parser.feed_error_log)
+    if root is None or (error and is_spoilt):
         return None, error
     return Tree(root, declarations, data if charset == "utf-8" else None), None
 

@@ -235,3 +235,8 @@ def test_mending_keeps_a_name_in_any_script(flaw):
 
 def test_a_page_may_end_in_the_middle_of_a_meta_tag():
     assert analysed("<html><title>A</title><META", cut="time").title == "A"
+
+
+def test_a_cut_document_may_end_in_an_open_attribute_with_a_forbidden_character():
+    result = analysed('<r xmlns="urn:a"><b/><c d="e&#xD800;</c><f g="h">', cut="time")
+    assert (result.outcome, terms(result)["urn:a", "b", "element"]) == ("truncated", 1)
