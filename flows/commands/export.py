@@ -7,6 +7,7 @@ from cyclopts import App, Parameter
 
 from flows.options import DATA, Data
 from flows.terminal.output import notify
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 
 Run = Annotated[str | None, Parameter(help="The run to export. The default is the latest.")]
@@ -56,7 +57,7 @@ def hierarchy(
 
     folder = DataFolder(data)
     run = folder.sealed_run(run)
-    export_hierarchy(folder, run, output, notify, site=site, with_files=with_files)
+    export_hierarchy(folder, run, output, notify, chosen=[site] if site else [], with_files=with_files)
     notify(f"Wrote the hierarchy of {run} to {output}{', and its files beside it' if with_files else ''}.")
 
 
@@ -75,3 +76,54 @@ def parquet(*, output: Output, run: Run = None, data: Data = DATA) -> None:
     run = folder.sealed_run(run)
     tables = export_parquet(folder, run, output, notify)
     notify(f"Wrote {len(tables)} tables of {run} to {output}.")
+
+
+@command.command
+def documents(*, query: str, output: Output, data: Data = DATA) -> None:
+    """Write the archived source of each document that a query chooses, with an index.
+
+    Parameters
+    ----------
+    query
+        SQL that gives the columns `run` and `url`.
+    output
+        The folder to write them in.
+    """
+    from survey.export.documents import INDEX, export_documents
+
+    written, lacking = export_documents(DataFolder(data), query, output, notify)
+    without = f" It says why {lacking:,} more could not be written." if lacking else ""
+    notify(f"Documents written: {written:,}. Their index is {output / INDEX}.{without}")
+
+
+@command.command
+def epub(
+    *,
+    output: Output,
+    site: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
+    # In the environment and in nssurvey.toml, `from` is where a backfill starts.
+    description: Annotated[Path | None, Parameter(name="--from", allow_config=False)] = None,
+    run: Run = None,
+    data: Data = DATA,
+) -> None:
+    """Make sites into one EPUB 3 book, to be read offline.
+
+    Parameters
+    ----------
+    output
+        The file to write.
+    site
+        A site to include; repeatable. The default is all.
+    description
+        In place of a run: what `export hierarchy --with-files` wrote, as you have edited it.
+    """
+    from survey.export.epub.book import book_of_description, book_of_run
+
+    folder = DataFolder(data)
+    if description and site:
+        raise SurveyError("With --from the description chooses the sites: leave out --site.")
+    if description:
+        chapters = book_of_description(folder, description, output, notify)
+    else:
+        chapters = book_of_run(folder, folder.sealed_run(run), site, output, notify)
+    notify(f"Wrote {output}. Documents: {chapters:,}.")

@@ -15,6 +15,8 @@ from survey.errors import SurveyError
 from survey.export.destination import file_destination
 from survey.export.table.cells import Parents
 from survey.export.table.extract import Table, extract, suggest
+from survey.export.table.mending import Account
+from survey.export.table.prefixes import Prefixes
 from survey.export.table.sources import XmlInput, archived_sources, file_sources
 from survey.store.folder import DataFolder, replacing
 
@@ -58,8 +60,9 @@ def command(
     if output and written_as not in ("csv", "json", "parquet"):
         raise SurveyError(f"--output {output} must end in .csv, .json or .parquet.")
     output = output and file_destination(DataFolder(data), output)
+    prefixes, account = Prefixes(DataFolder(data)), Account()
     sources: Iterable[XmlInput] = (
-        archived_sources(DataFolder(data), run, namespace) if namespace else file_sources(files)
+        archived_sources(prefixes, run, namespace) if namespace else file_sources(files)
     )
     if rows is None:
         if column or output:
@@ -74,6 +77,8 @@ def command(
         sources,
         rows,
         column,
+        prefixes=prefixes,
+        account=account,
         parents=parents,
         text_as_attributes=text_as_attributes,
         source_column="url" if namespace else None,
@@ -86,6 +91,22 @@ def command(
         _write(table, output, written_as)
     else:
         print_rows(*table, format)
+    _tell(account)
+
+
+def _tell(account: Account) -> None:
+    """Say how many documents were not plainly read, and fail if any was not read at all."""
+    for failure in account.guessed:
+        notify(f"Read as far as it could be mended: {failure}")
+    counts = {
+        "mended": account.mended + len(account.guessed),
+        "without a row": account.without_rows if account.documents > 1 else 0,
+        "not read": len(account.unread),
+    }
+    if told := [f"{count:,} {what}" for what, count in counts.items() if count]:
+        notify(f"Documents: {account.documents:,}, of which {', '.join(told)}.")
+    if account.unread:
+        raise SurveyError("\n".join(["The table lacks rows of these files:", *account.unread]))
 
 
 def _write(table: Table, path: Path, written_as: str) -> None:

@@ -9,6 +9,7 @@ from itertools import count, islice
 from flows.options import Format
 from flows.terminal.cells import Batch, Row, encode, texts, visible, visible_lines
 from flows.terminal.table import table_text
+from survey.export.characters import fit_for_csv
 
 _BATCH = 1000
 # JSON escapes the other control characters itself. Terminals obey these too.
@@ -66,7 +67,7 @@ def _csv_text(columns: Sequence[str], batches: Iterator[Batch], terminal: bool) 
     header = [columns]
     for batch in batches:
         # Most columns need no quotes at all, which `csv.writer` finds out letter by letter.
-        cells = map(texts, zip(*header, *batch, strict=True))
+        cells = (fit_for_csv(texts(column)) for column in zip(*header, *batch, strict=True))
         fields = [_quoted(visible(column) if terminal else column) for column in cells]
         # Readers skip a blank line, so a lone empty field is quoted.
         yield "\n".join([",".join(row) or '""' for row in zip(*fields, strict=True)]) + "\n"

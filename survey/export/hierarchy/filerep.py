@@ -1,8 +1,8 @@
-"""Writing the `filerep` description of one site or all, with a mirror or as a site map."""
+"""Writing the `filerep` description of some sites or all, with a mirror or as a site map."""
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 import duckdb
 from lxml import etree
 from lxml.builder import E
+from w3lib.encoding import html_encoding
 
 from survey.analysis.http.body import decode
 from survey.analysis.response import read
@@ -23,8 +24,8 @@ from survey.export.hierarchy.tree import SiteTree
 from survey.query.tables import open_run, rows_of
 from survey.records import ANALYSED, Link, Place
 from survey.store.captures import read_capture
-from survey.store.database import literal
 from survey.store.folder import DataFolder
+from survey.store.rows import rows_query
 from survey.urls import normalise, site_of
 
 DTD = Path(__file__).with_name("filerep.dtd")
@@ -38,7 +39,7 @@ def export_hierarchy(
     output: Path,
     notify: Callable[[str], None],
     *,
-    site: str | None = None,
+    chosen: Sequence[str] = (),
     with_files: bool = False,
 ) -> None:
     """An `output` that ends in `.html` gets the site map. The mirror goes beside `output`."""
@@ -52,7 +53,8 @@ def export_hierarchy(
         staging(folder, path.parent) as stage,
         TemporaryFile(dir=stage) as spool,
     ):
-        sites = _choose_sites(db, run, site)
+        known = [site for (site,) in db.execute("SELECT site FROM sites ORDER BY site").fetchall()]
+        sites = sorted({_site_named(wanted, known, run) for wanted in chosen}) or known
         # The spine comes first and a linker may come last, so each site waits on disk until all are read.
         spine: list[str] = []
         foreign: dict[str, list[str]] = defaultdict(list)
@@ -75,30 +77,27 @@ def export_hierarchy(
             for _ in sites:
                 name, items = pickle.load(spool)
                 tree = SiteTree(name, names.claim(name, name))
-                for item, uri in tree.fill(items, foreign):
+                for item, element in tree.fill(items, foreign):
                     if with_files:
-                        _mirror(folder, run, item, stage / uri)
+                        _mirror(folder, run, item, element, stage)
                 file.write(_indented(tree.root, level=2))
             file.write(b"  </directoryroot>\n</filerep>\n")
         if output.suffix.lower() in (".html", ".htm"):
             etree.XSLT(etree.parse(STYLESHEET))(etree.parse(draft)).write_output(draft)
 
 
-def _choose_sites(db: duckdb.DuckDBPyConnection, run: str, wanted: str | None) -> list[str]:
-    sites = [site for (site,) in db.execute("SELECT site FROM sites ORDER BY site").fetchall()]
-    if wanted is None:
-        return sites
+def _site_named(wanted: str, sites: list[str], run: str) -> str:
     url = normalise(wanted if "://" in wanted else f"https://{wanted}")
     for name in (wanted, *([site_of(url, "root"), site_of(url)] if url else [])):
         if name in sites:
-            return [name]
+            return name
     raise SurveyError(f"{run} has no site {wanted}. `nssurvey sql --run {run} 'FROM sites'` lists them.")
 
 
 def _read_sites(
     db: duckdb.DuckDBPyConnection, folder: DataFolder, run: str, sites: list[str], archived: bool
 ) -> Iterator[tuple[str, list[Item]]]:
-    chosen = f"site = {literal(sites[0])}" if len(sites) == 1 else "true"
+    chosen = f"site IN ({rows_query([[site] for site in sites], 'site')})"
     hidden = {url for (url,) in db.execute("SELECT url FROM documents WHERE NOT indexable").fetchall()}
     holders = db.execute(
         f"SELECT url, arg_min(site, (outcome = 'duplicate', site)) FROM documents "
@@ -151,7 +150,11 @@ def _indented(element: etree._Element, level: int) -> bytes:
     return b"  " * level + etree.tostring(element, encoding="utf-8") + b"\n"
 
 
-def _mirror(folder: DataFolder, run: str, item: Item, path: Path) -> None:
+def _mirror(folder: DataFolder, run: str, item: Item, element: etree._Element, stage: Path) -> None:
     if item.visit and (place := item.visit.place):
+        path, capture = stage / element.attrib["uri"], read_capture(folder, run, place.file, place.offset)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(decode(read_capture(folder, run, place.file, place.offset)))
+        path.write_bytes(body := decode(capture))
+        encoding = html_encoding(capture.header("content-type"), body)
+        if not item.media and not body.isascii() and encoding != html_encoding(None, body):
+            element.set("encoding", encoding)

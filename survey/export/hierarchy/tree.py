@@ -16,8 +16,10 @@ class SiteTree:
         self._directories: dict[tuple[str, ...], tuple[etree._Element, LocalNames]]
         self._directories = {(): (self.root, LocalNames())}
 
-    def fill(self, items: Sequence[Item], foreign: Mapping[str, list[str]]) -> Iterator[tuple[Item, str]]:
-        """Add the items, giving each with its local path. `foreign` holds the linkers from other sites."""
+    def fill(
+        self, items: Sequence[Item], foreign: Mapping[str, list[str]]
+    ) -> Iterator[tuple[Item, etree._Element]]:
+        """Add the items, giving each with its element. `foreign` holds the linkers from other sites."""
         linkers = {item.id: dict.fromkeys(foreign.get(item.id, ())) for item in items}
         for item in items:
             for target, _, _ in item.links:
@@ -44,7 +46,7 @@ class SiteTree:
             references = etree.SubElement(element, "linkers")
             for linker in linkers[item.id]:
                 etree.SubElement(references, "itemref", idref=linker)
-            yield item, uri
+            yield item, element
 
     def _directory(self, path: tuple[str, ...]) -> tuple[etree._Element, LocalNames]:
         if path not in self._directories:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from survey.errors import SurveyError
+from survey.export.table.prefixes import Meanings
 from survey.export.table.stream import Element, local_name, namespaces_of
 from survey.export.table.xpath import NAME, Expression, parse_column
 
@@ -107,7 +108,7 @@ def parse_columns(written: Sequence[str]) -> dict[str, Expression]:
     return parsed
 
 
-def column_reader(expression: Expression, root: Element) -> Callable[[Element], object]:
+def column_reader(expression: Expression, meanings: Meanings) -> Callable[[Element], object]:
     """Gives a row's value: text, a list when several nodes match, or None when none does."""
     # The two commonest kinds of path are several times faster without XPath.
     if simple := re.fullmatch(rf"((?:\.\./)*)@({NAME})", expression.written):
@@ -115,7 +116,7 @@ def column_reader(expression: Expression, root: Element) -> Callable[[Element], 
     if re.fullmatch(NAME, expression.written):
         tag = "{*}" + expression.written
         return lambda row: _value([child for child in row.iterchildren(tag) if child.prefix is None])
-    find = expression.compile(namespaces_of(root))
+    find = expression.compile(meanings)
     return lambda row: _value(find(row))
 
 

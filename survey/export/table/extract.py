@@ -11,8 +11,10 @@ from lxml import etree
 
 from survey.errors import SurveyError
 from survey.export.table.cells import Cells, Flattener, Parents, beside, column_reader, parse_columns
+from survey.export.table.mending import Account, Reader
+from survey.export.table.prefixes import Meanings, Prefixes
 from survey.export.table.sources import XmlInput
-from survey.export.table.stream import Element, growing_tree, stream_rows
+from survey.export.table.stream import Element, IllFormed, growing_tree, stream_rows
 from survey.export.table.xpath import parse_rows
 
 MAX_COLUMNS = 10_000
@@ -29,21 +31,23 @@ def extract(
     rows: str,
     columns: Sequence[str] = (),
     *,
+    prefixes: Prefixes,
+    account: Account,
     parents: Parents = "none",
     text_as_attributes: bool = False,
     source_column: str | None = None,
     nested_as_text: bool = False,
 ) -> Table:
-    """A row for each element that `rows` matches.
+    """A row for each element that `rows` matches. `account` is filled in as the rows are read.
 
     With `source_column`, the first column names the row's source. `nested_as_text` allows arrays to come
     as JSON text, which is quicker for a format that would make them text anyway.
     """
     paths, chosen = parse_rows(rows), parse_columns(columns)
 
-    def reader_for(root: Element) -> Callable[[list[Element]], list[Cells]]:
+    def reader_for(meanings: Meanings) -> Callable[[list[Element]], list[Cells]]:
         flattener = Flattener(text_as_attributes)
-        readers = [(name, column_reader(expression, root)) for name, expression in chosen.items()]
+        readers = [(name, column_reader(expression, meanings)) for name, expression in chosen.items()]
         own = (lambda row: {name: read(row) for name, read in readers}) if chosen else flattener.cells
         if parents == "none":
             return lambda found: list(map(own, found))
@@ -54,17 +58,40 @@ def extract(
             for row in siblings
         ]
 
+    def batches_of(source: XmlInput) -> Iterator[list[Cells]]:
+        reader, given = Reader(source), 0
+        account.documents += 1
+        try:
+            for batch in stream_rows(growing_tree(reader.stream()), *paths, prefixes, reader_for):
+                given += len(batch)
+                yield batch
+        except IllFormed as failure:
+            trees = ([(root, True)] for root in reader.mended_roots(failure, account))
+            found = [
+                row
+                for tree in trees
+                for batch in stream_rows(tree, *paths, prefixes, reader_for)
+                for row in batch
+            ]
+            yield found[given:]
+            given = len(found)
+        account.without_rows += not given
+
     def batches() -> Iterator[list[Cells]]:
         for source in sources:
             try:
-                for batch in stream_rows(source, *paths, reader_for):
+                for batch in batches_of(source):
                     if source_column:
                         batch = [beside({source_column: source.name}, cells, "./") for cells in batch]
                     yield batch
+            except IllFormed as failure:
+                account.unread.append(str(failure))
             except RecursionError:
                 raise SurveyError(f"{source.name} has a row that is nested too deeply for JSON.") from None
             except etree.XPathError as error:
                 raise SurveyError(f"An XPath cannot be evaluated on {source.name}: {error}.") from error
+        if len(account.unread) == account.documents:
+            raise SurveyError("\n".join(account.unread))
 
     if chosen and parents == "none":
         names = beside({source_column: None} if source_column else {}, dict.fromkeys(chosen), "./")
@@ -109,7 +136,11 @@ def _replay(spool: IO[bytes], names: list[str]) -> Iterator[Sequence[object]]:
 
 def suggest(source: XmlInput) -> Table:
     """The paths most likely to be rows in a document's first megabyte: the commonest that have columns."""
-    root, _ = list(islice(growing_tree(source), _SAMPLE_PIECES))[-1]
+    reader = Reader(source)
+    try:
+        root, _ = list(islice(growing_tree(reader.stream()), _SAMPLE_PIECES))[-1]
+    except IllFormed as failure:
+        root = reader.mended_roots(failure, Account())[0]
     flattener, counts = Flattener(), Counter[str]()
     columns: defaultdict[str, Cells] = defaultdict(dict)
     paths: dict[Element | None, str] = {None: ""}

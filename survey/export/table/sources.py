@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from survey.analysis.http.body import decode
 from survey.errors import SurveyError
-from survey.store.folder import DataFolder
+from survey.export.table.prefixes import Prefixes
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -34,6 +34,7 @@ class XmlInput(NamedTuple):
     name: str
     pieces: Iterator[bytes]
     encoding: str | None = None  # overrides the document's own declaration
+    surveyed: bool = False  # it is from a run's archive
 
 
 def file_sources(paths: Sequence[Path]) -> list[XmlInput]:
@@ -71,31 +72,41 @@ def _pieces(content: io.BufferedIOBase) -> Iterator[bytes]:
     return iter(lambda: content.read(_PIECE), b"")
 
 
-def archived_sources(folder: DataFolder, run: str | None, namespace: str) -> Iterator[XmlInput]:
-    """A run's well-formed documents that declare or use this namespace, each named by its URL."""
+def archived_sources(prefixes: Prefixes, run: str | None, wanted: str) -> Iterator[XmlInput]:
+    """A run's documents that declare or use any spelling of this namespace, each named by its URL.
+
+    The prefixes that they give it come to mean it, unless the catalogue knows one as another's.
+    """
     # These take time and memory to load, and reading files needs none of them.
-    from w3lib.encoding import html_to_unicode, http_content_type_encoding
+    from w3lib.encoding import html_to_unicode
 
     from survey.query.tables import open_run
     from survey.store.captures import read_capture
 
-    run = folder.sealed_run(run)
+    folder, catalog = prefixes.folder, prefixes.catalog
+    run, entry = folder.sealed_run(run), catalog.named(wanted)
+    namespace = entry.uri if entry else wanted
     with open_run(folder, run) as db:
+        met = db.execute("SELECT namespace FROM observations UNION SELECT namespace FROM terms").fetchall()
+        spellings = [name for (name,) in met if name == namespace or (entry and catalog.find(name) is entry)]
         documents = db.execute(
-            """SELECT DISTINCT ON (url) url, archive_file, archive_offset
-               FROM documents JOIN observations USING (site, url)
-               WHERE namespace = ? AND syntax = 'xml' AND well_formed AND archive_file IS NOT NULL
-               ORDER BY url, site""",
-            [namespace],
+            """SELECT DISTINCT ON (url) url, archive_file, archive_offset, prefixes
+               FROM documents JOIN (
+                   SELECT site, url, namespace, syntax, prefixes FROM observations
+                   UNION ALL BY NAME SELECT site, url, namespace, syntax FROM terms
+               ) USING (site, url)
+               WHERE list_contains(?, namespace) AND syntax IN ('xml', 'tag') AND archive_file IS NOT NULL
+               ORDER BY url, prefixes NULLS LAST, site""",
+            [spellings or [namespace]],
         ).fetchall()
     if not documents:
         raise SurveyError(
-            f"No well-formed document of {run} has the namespace {namespace!r}. To list those there are: "
+            f"No document of {run} has the XML namespace {wanted!r}. To list those there are: "
             "nssurvey sql \"SELECT DISTINCT namespace FROM observations WHERE syntax = 'xml'\""
         )
-    for url, file, offset in documents:
+    used = {prefix for *_, written in documents for prefix in written or ()} | {entry.prefix if entry else ""}
+    prefixes.chosen = {prefix: namespace for prefix in used if catalog.named(prefix) in (None, entry)}
+    for url, file, offset, _ in documents:
         capture = read_capture(folder, run, file, offset)
-        body, media_type, encoding = decode(capture), capture.header("content-type"), None
-        if http_content_type_encoding(media_type):  # RFC 7303 §3: the header outranks the declaration
-            body, encoding = html_to_unicode(media_type, body)[1].encode(), "utf-8"
-        yield XmlInput(url, _pieces(io.BytesIO(body)), encoding)
+        _, text = html_to_unicode(capture.header("content-type"), decode(capture))
+        yield XmlInput(url, _pieces(io.BytesIO(text.encode())), "utf-8", surveyed=True)

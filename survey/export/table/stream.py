@@ -4,7 +4,7 @@ The parser builds the tree a piece at a time. After each piece libxml2 finds the
 and all that is finished with is cut away. No Python runs for an element that is not in a row.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html.entities import name2codepoint
 from itertools import chain
 from typing import TypeVar
@@ -12,11 +12,16 @@ from typing import TypeVar
 from lxml import etree
 
 from survey.errors import SurveyError
+from survey.export.table.prefixes import Meanings, Prefixes
 from survey.export.table.sources import XmlInput
 from survey.export.table.xpath import Expression
 
 Element = etree._Element
 _T = TypeVar("_T")
+
+
+class IllFormed(SurveyError):
+    """A document cannot be read as it stands."""
 
 
 class _NoExternalFiles(etree.Resolver):
@@ -53,7 +58,7 @@ def growing_tree(source: XmlInput) -> Iterator[tuple[Element, bool]]:
         _check(source, parser)
         yield root, True
     except etree.XMLSyntaxError as error:
-        raise SurveyError(f"{source.name} is not well-formed XML: {error.msg}.") from error
+        raise IllFormed(f"{source.name} is not well-formed XML: {error.msg}.") from error
 
 
 def _parser(source: XmlInput, tag: str | None) -> "etree.XMLPullParser[Element]":
@@ -78,7 +83,7 @@ def _check(source: XmlInput, parser: "etree.XMLPullParser[Element]") -> None:
     """libxml2 also objects to a namespace name that is not a URI, which is well-formed all the same."""
     for error in parser.feed_error_log.filter_from_errors():
         if error.type_name != "WAR_NS_URI":
-            raise SurveyError(f"{source.name}, line {error.line}, is not well-formed XML: {error.message}.")
+            raise IllFormed(f"{source.name}, line {error.line}, is not well-formed XML: {error.message}.")
 
 
 def local_name(element: Element) -> str:
@@ -90,17 +95,18 @@ def namespaces_of(root: Element) -> dict[str, str]:
 
 
 def stream_rows(
-    source: XmlInput,
+    trees: Iterable[tuple[Element, bool]],
     rows: Expression,
     candidates: Expression,
-    reader_for: Callable[[Element], Callable[[list[Element]], _T]],
+    prefixes: Prefixes,
+    reader_for: Callable[[Meanings], Callable[[list[Element]], _T]],
 ) -> Iterator[_T]:
-    """What the reader, made for the document's root, makes of each batch of rows, in document order."""
+    """What the reader, made for the document's prefixes, makes of each batch of rows, in document order."""
     read, due, last_cut = None, 0, 0
-    for number, (root, complete) in enumerate(growing_tree(source)):
+    for number, (root, complete) in enumerate(trees):
         if read is None:
-            read, namespaces = reader_for(root), namespaces_of(root)
-            find_rows, find_candidates = rows.compile(namespaces), candidates.compile(namespaces)
+            read = reader_for(meanings := prefixes.within(namespaces_of(root)))
+            find_rows, find_candidates = rows.compile(meanings), candidates.compile(meanings)
         if number < due and not complete:
             continue
         found: list[Element] = find_rows(root)

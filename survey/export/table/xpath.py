@@ -4,12 +4,13 @@ While a row is read, all that is in memory is the row itself and the start tags 
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lxml import etree
 
 from survey.errors import SurveyError
+from survey.export.table.prefixes import Meaning, Meanings
 
 NAME = r"[^\W\d][\w.\-·]*"
 _TOKEN = re.compile(rf"""'[^']*'|"[^"]*"|\d+\.?\d*|\.\d+|{NAME}(?::(?:{NAME}|\*))?|//|::|\.\.|[!<>]=|\S""")
@@ -33,11 +34,18 @@ class _Name:
     written: str
     attribute: bool
 
-    def spelt(self, prefixes: Collection[str]) -> str:
+    def spelt(self, meanings: Meanings) -> str:
         prefix, _, local = self.written.rpartition(":")
-        if prefix in prefixes or prefix == "xml" or (self.attribute and not prefix):
+        if prefix == "xml" or (self.attribute and not prefix):
             return self.written
-        return f"*[starts-with(name(), '{prefix}:')]" if local == "*" else f"*[name() = '{self.written}']"
+        test = f"starts-with(name(), '{prefix}:')" if local == "*" else f"name() = '{self.written}'"
+        meaning = meanings(prefix) if prefix else Meaning()
+        if namespaces := sorted(name for name in meaning.namespaces if '"' not in name):
+            named = "" if local == "*" else f"local-name() = '{local}' and "
+            meant = " or ".join(f'namespace-uri() = "{name}"' for name in namespaces)
+            # A broken document may use the prefix without declaring it.
+            test = f"{named}({meant}) or {test}" + " and not(namespace-uri())" * meaning.certain
+        return f"*[{test}]"
 
 
 @dataclass(frozen=True)
@@ -45,10 +53,10 @@ class Expression:
     written: str
     pieces: tuple[str | _Name, ...]
 
-    def compile(self, namespaces: dict[str, str]) -> etree.XPath:
-        """A prefix not in `namespaces`, or none, matches the elements that are written that way."""
-        text = " ".join(p if isinstance(p, str) else p.spelt(namespaces) for p in self.pieces)
-        return etree.XPath(text, namespaces=namespaces, regexp=False, smart_strings=False)
+    def compile(self, meanings: Meanings) -> etree.XPath:
+        """A prefix without a meaning, or none, matches the elements that are written that way."""
+        text = " ".join(p if isinstance(p, str) else p.spelt(meanings) for p in self.pieces)
+        return etree.XPath(text, regexp=False, smart_strings=False)
 
 
 def parse_column(written: str) -> Expression:
@@ -252,7 +260,7 @@ class _Parser:
     def _sample(self, expression: Expression) -> object:
         """Its value on an empty element, which shows its type and any unknown function."""
         try:
-            return expression.compile({})(etree.Element("row"))
+            return expression.compile(lambda prefix: Meaning())(etree.Element("row"))
         except etree.XPathError as error:
             raise self._invalid(str(error).lower()) from error
 

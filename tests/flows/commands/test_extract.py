@@ -48,10 +48,22 @@ def test_archived_documents_are_chosen_by_namespace(folder, tmp_path):
         tmp_path / "a.warc.gz",
         response("http://a.org/feed", feed.encode("cp1251"), "Content-Type: text/xml; charset=windows-1251"),
         response("http://a.org/other", b'<feed xmlns="urn:other"><entry title="no"/></feed>'),
-        response("http://a.org/broken", b'<feed xmlns="urn:feed"><entry title="no"></feed>'),
+        response("http://a.org/broken", b'<feed xmlns="urn:feed"><entry title="yes"></feed>'),
     )
     import_run(folder, "2027-01", [warc], workers=1)
     arguments = ("--data", folder.root, "--namespace", "urn:feed", "--rows", "//entry", "--format", "json")
-    assert json.loads(nssurvey("extract", *arguments).stdout) == [
-        {"url": "http://a.org/feed", "title": "Привет"}
+    result = nssurvey("extract", *arguments)
+    assert json.loads(result.stdout) == [
+        {"url": "http://a.org/broken", "title": "yes"},
+        {"url": "http://a.org/feed", "title": "Привет"},
     ]
+    assert "mended: http://a.org/broken, line 1" in result.stderr and "2, of which 1 mended" in result.stderr
+
+
+def test_csv_keeps_text_as_text_and_numbers_as_numbers(xml):
+    xml.write_text('<t><r a="=1+1"/><r a="-5.5"/><r a=" @b"/><r a="-1+1"/></t>')
+    printed = nssurvey("extract", xml, "--rows", "//r", "--format", "csv").stdout
+    assert printed.splitlines() == ["a", "'=1+1", "-5.5", "' @b", "'-1+1"]
+    assert json.loads(nssurvey("extract", xml, "--rows", "//r", "--format", "json").stdout)[0] == {
+        "a": "=1+1"
+    }

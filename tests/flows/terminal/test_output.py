@@ -32,10 +32,10 @@ def printed(columns, rows, format, width=None):
 
 
 @given(st.lists(st.tuples(TEXT, TEXT)) | st.lists(st.tuples(TEXT), min_size=1))
-def test_csv_and_json_keep_text_exactly(rows):
+def test_json_keeps_text_exactly_and_csv_all_but_formulas(rows):
     columns = ["a,", "b"][: len(rows[0]) if rows else 2]
     read = csv.reader(io.StringIO(printed(columns, rows, "csv"), newline=""))
-    assert list(read) == [columns, *map(list, rows)]
+    assert list(read) == [columns, *(list(fit_for_csv(row)) for row in rows)]
     assert [tuple(row.values()) for row in json.loads(printed(columns, rows, "json"))] == rows
 
 

@@ -106,7 +106,7 @@ def test_links_follow_redirects_and_linkers_mirror_them(mirror):
         "http://b.test/",
         *(A + path for path in ["two", "one", "img/logo.png", "unvisited", "video"]),
     }
-    assert (links[1].get("origuri"), links[1].get("fulluri")) == ("./old#top", A + "old")
+    assert ("./old#top", A + "old") in [(link.get("origuri"), link.get("fulluri")) for link in links]
     for url, item in items.items():
         pointing = [source for source, other in items.items() if url in urls(other.findall("link"))]
         assert sorted(urls(item.find("linkers"))) == sorted(pointing)
@@ -124,7 +124,7 @@ def test_the_spine_reads_like_a_book(mirror):
 
 
 def test_one_site_keeps_its_ids_and_may_be_named_by_url(crawled, mirror, tmp_path):
-    export_hierarchy(crawled, RUN, tmp_path / "a.xml", pytest.fail, site="https://A.test/")
+    export_hierarchy(crawled, RUN, tmp_path / "a.xml", pytest.fail, chosen=["https://A.test/"])
     ids = {url: item.get("id") for url, item in items_of(mirror).items() if url != "http://b.test/"}
     assert {url: item.get("id") for url, item in items_of(tmp_path / "a.xml").items()} == ids
 

@@ -3,6 +3,7 @@ import gzip
 import lzma
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,9 +12,12 @@ from lxml import etree
 
 from survey.errors import SurveyError
 from survey.export.table.extract import extract, suggest
+from survey.export.table.mending import Account
+from survey.export.table.prefixes import Prefixes
 from survey.export.table.sources import XmlInput, file_sources
 from survey.export.table.stream import growing_tree, stream_rows
 from survey.export.table.xpath import parse_rows
+from survey.store.folder import DataFolder
 
 MESSAGE = (
     '<message sender="Fred"><timestamp>9:00</timestamp><content word-count="2">hello</content></message>'
@@ -25,7 +29,7 @@ RATES = """<g:Envelope xmlns:g="urn:g" xmlns="urn:rates" v="1"><Cube id="all">
 
 
 def source(xml, size=7):
-    content = xml.encode()
+    content = xml.encode() if isinstance(xml, str) else xml
     return XmlInput("a.xml", (content[start : start + size] for start in range(0, len(content), size)))
 
 
@@ -33,8 +37,13 @@ def as_dicts(table):
     return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
+def table_of(sources, path, columns=(), account=None, **options):
+    prefixes = Prefixes(DataFolder(Path("no-data")))
+    return extract(sources, path, columns, prefixes=prefixes, account=account or Account(), **options)
+
+
 def rows(xml, path, *columns, **options):
-    return as_dicts(extract([source(xml)], path, columns, **options))
+    return as_dicts(table_of([source(xml)], path, columns, **options))
 
 
 def test_attributes_are_columns_and_children_are_arrays():
@@ -144,7 +153,7 @@ def test_a_column_is_any_xpath_within_the_row(column, value):
 )
 def test_what_a_stream_cannot_answer_is_refused_with_the_reason(path, column, reason):
     with pytest.raises(SurveyError, match=reason):
-        extract([], path, [column])
+        table_of([], path, [column])
 
 
 trees = st.recursive(
@@ -162,7 +171,7 @@ trees = st.recursive(
 def test_a_stream_gives_the_rows_that_the_whole_tree_does(content, size):
     xml = f"<t>{content}</t>"
     for path in ["//a", "//a[@k]/b", "/t/*", "//a[not(b)]", "//b[. = 'x'] | /t/a", "//a//b[../@k]", "//*"]:
-        table = extract([source(xml, size)], path, ["string(.)", "count(.//*)"])
+        table = table_of([source(xml, size)], path, ["string(.)", "count(.//*)"])
         whole = etree.fromstring(xml).xpath(path)
         assert list(table.rows) == [(e.xpath("string(.)"), str(len(e.xpath(".//*")))) for e in whole]
 
@@ -170,16 +179,19 @@ def test_a_stream_gives_the_rows_that_the_whole_tree_does(content, size):
 def test_what_has_been_read_leaves_memory():
     xml = "<t>" + ("<Cube><skip/>" + '<Cube rate="1"/>' * 500 + "</Cube>") * 20 + "</t>"
 
-    def measure(root):
-        return lambda found: (len(found), root.xpath("count(//*)"))
+    def measure(meanings):
+        return lambda found: (len(found), found[0].xpath("count(//*)"))
 
-    found, held = zip(*stream_rows(source(xml, 1000), *parse_rows("//Cube[@rate]"), measure), strict=True)
+    found, held = zip(
+        *stream_rows(growing_tree(source(xml, 1000)), *parse_rows("//Cube[@rate]"), Prefixes(None), measure),
+        strict=True,
+    )
     assert sum(found) == 10_000
     assert max(held) < 100
 
 
 @pytest.mark.parametrize(
-    "xml", ["", "a,b", "<t><r/>", "<t><r>&</r></t>", "<t><r/><r><x:y/></r></t>", "<r/><r/>"]
+    "xml", ["", "a,b", "<t><r/>", "<t><r>&</r>", "<t><r><b></r></t>", "<t><r>&own;</r></t>"]
 )
 def test_ill_formed_xml_is_named(xml):
     with pytest.raises(SurveyError, match=r"a\.xml.* is not well-formed"):
@@ -206,10 +218,10 @@ def test_compressed_files_read_as_plain_ones(tmp_path):
         (tmp_path / pack.__name__).write_bytes(pack.compress(content))
     with zipfile.ZipFile(tmp_path / "zip", "w") as package:
         package.writestr("a.xml", content)
-    assert as_dicts(extract(file_sources(list(tmp_path.iterdir())), "r")) == [{"a": "é"}] * 4
+    assert as_dicts(table_of(file_sources(list(tmp_path.iterdir())), "r")) == [{"a": "é"}] * 4
     (tmp_path / "gzip").write_bytes(gzip.compress(content)[:-9])
     with pytest.raises(SurveyError, match="gzip cannot be read"):
-        extract(file_sources([tmp_path / "gzip"]), "r")
+        table_of(file_sources([tmp_path / "gzip"]), "r")
 
 
 @pytest.mark.parametrize(("field", "value"), [("flag_bits", 1), ("compress_type", 9)])
@@ -218,7 +230,7 @@ def test_a_zip_file_with_a_password_or_an_unknown_method_is_named(tmp_path, fiel
         package.writestr("a.xml", "<r/>")
         setattr(package.getinfo("a.xml"), field, value)
     with pytest.raises(SurveyError, match=r"a\.zip cannot be read: .* Unpack it"):
-        extract(file_sources([tmp_path / "a.zip"]), "r")
+        table_of(file_sources([tmp_path / "a.zip"]), "r")
 
 
 def test_the_first_suggestion_is_the_repeated_record():
@@ -239,6 +251,52 @@ def test_the_first_suggestion_is_the_repeated_record():
 )
 def test_real_statistics_give_a_row_for_each_observation(corpus, file, path, tag, inherited):
     file = corpus / "xml" / file
-    table = as_dicts(extract(file_sources([file]), path, parents="attributes"))
+    table = as_dicts(table_of(file_sources([file]), path, parents="attributes"))
     assert len(table) == len(re.findall(f"<{tag}", file.read_text())) > 0
     assert all(row[inherited] for row in table)
+
+
+@pytest.mark.parametrize(
+    ("xml", "texts"),
+    [
+        ("<t><r>1</r><r>fish & chips&nbsp;</r></t>", ["1", "fish & chips\xa0"]),
+        ("\n<?xml version='1.0'?><t><r>a\x0b</r></t> cached in 0.2 s", ["a"]),
+        ("<?xml version='1.0'?><t><r>1</r></t>\n<?xml version='1.0'?><t><r>2</r></t>", ["1", "2"]),
+        ("<t><r>ok &#55357;&#56397; &#xD83D;&#xDC4D;</r></t>", ["ok 👍 👍"]),
+        ("<?xml version='1.0' encoding='iso-8859-1'?><t><r>“€”</r></t>".encode("cp1252"), ["“€”"]),
+        ("<?xml version='1.0' encoding='gb2312'?><t><r>镕</r></t>".encode("gbk"), ["镕"]),
+    ],
+)
+def test_what_was_plainly_meant_is_read_once(xml, texts):
+    size = 7 if isinstance(xml, str) else 50
+    assert [row["xml_text"] for row in as_dicts(table_of([source(xml, size)], "/t/r"))] == texts
+
+
+def test_a_file_in_doubt_is_named_and_the_others_are_read():
+    account = Account()
+    documents = [source(xml) for xml in ("<t><r a='1'/></t>", "<t><b></t>", "<t><r a='&'/></t>", "<t/>")]
+    assert as_dicts(table_of(documents, "r", account=account)) == [{"a": "1"}, {"a": "&"}]
+    assert (account.documents, account.mended, account.without_rows, len(account.unread)) == (4, 1, 1, 1)
+
+
+def test_a_prefix_means_a_vocabulary_whatever_a_document_calls_or_spells_it():
+    feeds = [
+        '<t xmlns:podcast="https://podcastindex.org/namespace/1.0"><podcast:locked>1</podcast:locked></t>',
+        '<t xmlns:pc="http://podcastindex.org/namespace/1.0/"><pc:locked>2</pc:locked></t>',
+        '<t><locked xmlns="https://podcastindex.org/namespace/1.0">3</locked><locked>no</locked></t>',
+    ]
+    found = table_of(map(source, feeds), "//podcast:locked", ["."])
+    assert [text for (text,) in found.rows] == ["1", "2", "3"]
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"/[]()@.*|=,1 '", "//", "..", "::", "a", "p:b", "not", "and", "text", "parent"])
+    )
+)
+def test_any_path_is_answered_or_refused(tokens):
+    for path, columns in (("".join(tokens), []), ("a", ["".join(tokens)])):
+        try:
+            assert isinstance(rows('<t xmlns:p="urn:p"><a><p:b>1</p:b></a></t>', path, *columns), list)
+        except SurveyError as error:
+            assert "XPath" in str(error) or "stream" in str(error)

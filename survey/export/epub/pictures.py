@@ -1,0 +1,33 @@
+"""A picture in a form that every reader shows, and that can hold no script or reference."""
+
+from io import BytesIO
+
+import resvg_py
+from lxml import etree
+from PIL import Image
+
+_KEPT = {"PNG": "png", "JPEG": "jpeg", "GIF": "gif"}
+_LARGEST = 1200  # pixels on a side, for a drawing
+
+
+def picture_of(content: bytes) -> tuple[bytes, str] | None:
+    """Its bytes and their image type; None for what is no picture."""
+    try:
+        content = _drawn(content) if b"<svg" in content[:4096] else content
+        with Image.open(BytesIO(content), formats=[*_KEPT, "WEBP", "BMP", "ICO", "TIFF"]) as image:
+            image.load()
+            if image.format in _KEPT:
+                return content, _KEPT[image.format]
+            image.convert("RGBA").save(converted := BytesIO(), "PNG")
+            return converted.getvalue(), "png"
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+
+
+def _drawn(svg: bytes) -> bytes:
+    root = etree.fromstring(svg, etree.XMLParser(resolve_entities="internal", no_network=True))
+    etree.strip_elements(root, "{*}image", "{*}feImage")  # the renderer would read any file that they name
+    sides = [root.get(side, "").removesuffix("px") for side in ("width", "height")]
+    modest = all(side.replace(".", "", 1).isdecimal() and float(side) <= _LARGEST for side in sides)
+    bound = None if modest else _LARGEST // 2
+    return bytes(resvg_py.svg_to_bytes(etree.tostring(root, encoding="unicode"), width=bound, height=bound))
