@@ -47,8 +47,8 @@ def _draw(lines: Sequence[Line], heading: Heading, timeline: Timeline) -> Chart:
     plain = [timeline.known(line.shares) for line in lines]
     bold = [timeline.known(line.like_for_like or line.shares) for line in lines]
     if len(timeline.runs) == 1:
-        bars = zip(lines, plain, strict=True)
-        return share_chart([(line.label, line.colour, *shares.values()) for line, shares in bars], heading)
+        [run], bars = timeline.runs, zip(lines, plain, strict=True)
+        return share_chart([(line.label, line.colour, shares[run]) for line, shares in bars], heading)
     names = [tag(line.label, _NAME_LENGTH) for line in lines]
     canvas = Canvas(_HEIGHT, _LEFT, _NAME_INDENT + max(map(room_for, names)))
     _time_axis(canvas, timeline)

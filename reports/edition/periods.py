@@ -11,7 +11,7 @@ import duckdb
 from reports.database import Row
 from reports.edition.subjects import Subject
 from reports.edition.tables import Sql, Table, one_of, query
-from survey.trends.like_for_like import Kind
+from survey.trends.comparison import Kind
 
 LISTED_CHANGES = 10
 FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%

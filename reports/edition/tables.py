@@ -13,7 +13,7 @@ import msgspec
 from reports.database import Row, rows
 from reports.edition.subjects import Subject
 from survey.store.database import literal
-from survey.trends.like_for_like import Kind
+from survey.trends.comparison import Kind
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _VOCABULARY_NAME = (
