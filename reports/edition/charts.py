@@ -89,7 +89,7 @@ def _ratio(part: int, whole: int) -> float | None:
 
 def _movers(figures: Figures, period: Period, credit: str) -> Chart | None:
     moves = sorted([*period.moves.values()][:LISTED_CHANGES], key=lambda move: move.losses - move.gains)
-    if not moves:
+    if not moves or moves[0].row.p_value is None:
         return None
     bars = [
         Bar(

@@ -14,6 +14,7 @@ from reports.edition.tables import Sql, Table, one_of, query
 from survey.trends.comparison import Kind
 
 LISTED_CHANGES = 10
+MOST_NEWS = 300  # a few sites can serve thousands of new namespaces or terms
 FEWEST_MOVERS = 6  # the fewest for which the sign test can reach 5%
 GAINS, LOSSES = ("adopted", "newly_seen"), ("dropped", "not_seen")
 
@@ -72,6 +73,7 @@ class Period:
     since: str
     changes: Mapping[Subject, Move]  # real ones first, then the largest
     listed: Sequence[Move]  # the largest, the news and the watched
+    unlisted_news: int
 
     @cached_property
     def moves(self) -> dict[Subject, Move]:
@@ -132,21 +134,25 @@ def _period(
     movers = Sql(" + ".join([*GAINS, *LOSSES, *["joined", "departed"] * (kind in ("vocabulary", "family"))]))
     changes = tables[_table(name, "changes")] = query(db, "changes", kind, movers=movers, **span)
     rows = {Subject.of(kind, row): row for row in changes.rows}
-    listed = [
-        subject
-        for place, (subject, row) in enumerate(rows.items())
-        if place < LISTED_CHANGES or row.verdict or subject in switches or subject in watched
-    ]
-    # Every figure in a table of shares leads to its sites. The other periods would be far longer.
-    chosen = Sql("true") if name == "" else one_of(kind, rows if kind == "family" else listed)
+    news = [subject for subject, row in rows.items() if row.verdict or subject in switches]
+    wanted = {*[*rows][:LISTED_CHANGES], *news[:MOST_NEWS], *watched}
+    listed = [subject for subject in rows if subject in wanted]
+    # Every figure in a table of shares leads to its sites. The other periods would be far longer in full.
+    chosen = Sql("true" if name in ("", "family") else f"NOT uncounted AND {one_of(kind, listed)}")
     movements = tables[_table(name, "movements")] = query(db, "movements", kind, listed=chosen, **span)
     width = 2 if kind == "term" else 1
     sites = {Subject(kind, *key): [*group] for key, group in groupby(movements.rows, lambda row: row[:width])}
     moves = {
-        subject: Move(subject, row, sites.get(subject, ()), switches.get(subject))
+        subject: Move(subject, row, sites.get(subject, ()), _agreeing(switches.get(subject), row))
         for subject, row in rows.items()
     }
-    return Period(name, since, moves, [moves[subject] for subject in listed])
+    return Period(name, since, moves, [moves[subject] for subject in listed], len(news[MOST_NEWS:]))
+
+
+def _agreeing(switch: Row | None, change: Row) -> Row | None:
+    """A switch is not told as part of a real change that went the other way."""
+    against = switch and change.verdict == ("fell" if switch.movement in GAINS else "rose")
+    return None if against else switch
 
 
 def _table(period: str, name: str) -> str:

@@ -45,7 +45,7 @@ def tell(figures: Figures) -> Story:
     periods = figures.periods.values()
     since_baseline = [period for period in periods if period.since == figures.totals.previous_run]
     moves = {subject: move for period in since_baseline for subject, move in period.moves.items()}
-    news = {subject: move for subject, move in moves.items() if move.is_news}
+    news = {move.subject: move for period in since_baseline for move in period.listed if move.is_news}
     explained = frozenset(
         subject
         for subject, move in news.items()

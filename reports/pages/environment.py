@@ -1,7 +1,7 @@
 """The Jinja environment. What it renders is HTML and well-formed XML at once, whatever text it is given."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -23,7 +23,18 @@ def link(url: str, text: str | None = None) -> Markup:
     """A link to somewhere on the web; plain text when `url` is anything but http(s)."""
     if not is_web_address(url):
         return escape(text or url)
-    return Markup(f'<a href="{escape(url)}" rel="nofollow noreferrer">{escape(text or url)}</a>')
+    address = escape(url)
+    return Markup(f'<a href="{address}" rel="nofollow noreferrer">{escape(text) if text else address}</a>')
+
+
+@lru_cache(maxsize=65536)
+def site_link(site: str, root: str) -> Markup:
+    return Markup(f'<a href="{root}{addresses.site(site)}">{escape(wording.shortened(site, 120))}</a>')
+
+
+@cache
+def _movement(name: str) -> Markup:
+    return escape(name.replace("_", " "))
 
 
 @cache
@@ -50,6 +61,8 @@ def environment() -> Environment:
         interval=wording.interval,
         reason=wording.reason,
         link=link,
+        site_link=site_link,
+        movement=_movement,
         colour=colour,
         sparkline=sparkline,
     )

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from reports.edition.periods import MOST_NEWS
 from survey.records import Analysis, Term
 from tests.support.editions import edition, summary
 from tests.support.histories import ATOM, DC, FAILED, PODCAST, homes, opening, text_of
@@ -184,3 +185,10 @@ def test_embedded_data_is_counted_apart_from_the_same_vocabulary_in_feeds(folder
     page = edition(folder, homes(10, lambda n: [DC]) | homes(3, lambda n: [DC], syntax="meta"))
     assert text_of(page, "//*[@id='embedded']/following::tbody[1]/tr/*") == "Dublin Core 3 0 0 0 3 0 10"
     assert "Meta tags: 30.0%" in (page.parent / "charts/embedded-data.svg").read_text()
+
+
+def test_a_flood_of_news_is_cut_and_says_so(folder):
+    flood = homes(3, lambda n: [f"urn:flood{k}" for k in range(MOST_NEWS + 50)], platform="Pods")
+    page = edition(folder, homes(10, lambda n: [ATOM]), homes(10, lambda n: [ATOM]) | flood)
+    assert page.read_text().count("<tr>") < 2 * MOST_NEWS + 100
+    assert "50 smaller real changes and switches are only in the data" in text_of(page)
