@@ -26,8 +26,9 @@ WHERE topic IS NULL AND regexp_matches(namespace, '^https?://') AND EXISTS (FROM
 CREATE TEMP VIEW unlisted AS
 FROM history.unlisted
 UNION ALL
-SELECT min(run), url FROM memory.main.documents SEMI JOIN hidden_roots USING (site) ANTI JOIN history.unlisted USING (url)
-GROUP BY url;
+SELECT min(run), url
+FROM (SELECT run, site, url FROM memory.main.documents UNION ALL SELECT run, site, unnest(roots) FROM memory.main.sites)
+SEMI JOIN hidden_roots USING (site) ANTI JOIN history.unlisted USING (url) GROUP BY url;
 
 -- A message, with an alias for each word that is an unlisted URL or the name of such a site.
 CREATE TEMP MACRO discreet(message) AS coalesce((

@@ -2,11 +2,13 @@
 "use strict";
 
 function reveal() {
-  const target = document.querySelector("[id^=term-]:target");
+  const target = location.hash.startsWith("#term-") ? document.getElementById(location.hash.slice(1)) : null;
   const folded = target?.closest("details");
   if (folded) folded.open = true;
   target?.scrollIntoView({ block: "center" });
 }
 
 addEventListener("hashchange", reveal);
-addEventListener("load", () => requestAnimationFrame(() => requestAnimationFrame(reveal)));
+const settling = new ResizeObserver(reveal);
+settling.observe(document.querySelector("main"));
+for (const reading of ["wheel", "pointerdown", "keydown"]) addEventListener(reading, () => settling.disconnect());
