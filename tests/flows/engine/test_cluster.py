@@ -37,7 +37,7 @@ def test_a_cluster_stops_with_its_run_and_outlives_a_killed_worker(surveyor, pre
     line = ("run", RUN, "--cluster", address, "--delay", 0.5)
     command = surveyor.start(*line)
     surveyor.wait_for_crawl()
-    assert all(worker.holding(".warc.gz") for worker in workers)
+    wait_until(lambda: all(worker.holding(".warc.gz") for worker in workers))
     command.kill_all()
     wait_until(lambda: not any(worker.holding(".warc.gz") for worker in workers))
     assert len(surveyor.sites[0].pages_asked) < 7

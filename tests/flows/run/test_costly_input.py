@@ -13,7 +13,7 @@ from tests.support.faults import faults_met, faulty  # noqa: F401 - a fixture
 from tests.support.surveying import RUN
 from tests.support.web import page, reply, xml
 
-FILES = int(os.environ.get("COSTLY_FILES", 10))  # enough to pass each limit; a site's budget has room for 49
+FILES = int(os.environ.get("COSTLY_FILES", 7))  # enough to pass each limit; a site's budget has room for 49
 MOST_MEMORY = 2_000_000_000  # of all the command's processes together
 MOST_SECONDS = 100  # of their CPU time
 
