@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from flows.terminal.output import print_rows
+from survey.export.characters import fit_for_csv
 
 FORMATS = ["table", "csv", "json"]
 TEXT = st.text(st.sampled_from('ab ,"\r\n\t=é日\x1b\x9b'))
