@@ -45,7 +45,10 @@ def attempt_run(
                 earlier = [name for name in runs_that_are(folder, "unfinished") if name < run]
                 attempt.unannounced = sorted({*attempt.unannounced, *earlier, *([run] if work else [])})
                 attempt.record(folder, "begun")
-                _survey(work, options, scheduled) if work else _report(run, options)
+                if work:
+                    _survey(work, options, scheduled)
+                else:
+                    _report(run, options)
                 _follow_up(attempt, options, environment)
         except Stopped as stop:
             if not is_done(folder, run):
