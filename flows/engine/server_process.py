@@ -51,7 +51,7 @@ def serve(listener: socket.socket, leash: Connection, scheduling: bool) -> None:
         ready.touch()
     # From here on the crawl comes first. On Linux, each thread has a priority of its own.
     with suppress(OSError):  # the command is nicer than that already
-        os.setpriority(os.PRIO_PROCESS, (serving.native_id or 0) if sys.platform == "linux" else 0, 10)
+        os.setpriority(os.PRIO_PROCESS, (serving.native_id or 0) if sys.platform == "linux" else 0, 5)
     while serving.is_alive() and not leash.poll(1):
         pass
     while serving.is_alive() and (server.server_state.tasks or _is_busy()):
