@@ -89,7 +89,7 @@ class _Book:
             name = self._chapters[item]
             title, html, anchors[name] = self._chapter(item)
             waiting[name] = zlib.compress(
-                etree.tostring(html, encoding="utf-8", doctype="<!DOCTYPE html>"), 1
+                etree.tostring(html, encoding="utf-8", xml_declaration=True, doctype="<!DOCTYPE html>"), 1
             )
             part, site_before = part + (_site_of(item) is not site_before), _site_of(item)
             marks = {"chapter": name, "title": title, "part": str(part), "lang": html.get("lang", "")}

@@ -32,7 +32,10 @@ DOCUMENTS = {
         b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>',
         "text/xml",
     ),
-    "data.xml": (b'<data xmlns="urn:a"><row>1</row></data>', "text/xml"),
+    "data.xml": (
+        b'<?xml version="1.0" encoding="iso-8859-1"?><data xmlns="urn:a"><row>1</row></data>',
+        "text/xml",
+    ),
 }
 
 
@@ -67,7 +70,9 @@ def chapters(path):
     with ZipFile(path) as book:
         names = etree.fromstring(book.read("book/package.opf")).xpath("//*[local-name() = 'itemref']/@idref")
         texts = {name: book.read(f"book/{name}").decode() for name in names}
-    return {etree.fromstring(text).findtext(".//{*}title"): (name, text) for name, text in texts.items()}
+    return {
+        etree.fromstring(text.encode()).findtext(".//{*}title"): (name, text) for name, text in texts.items()
+    }
 
 
 def check(path):
