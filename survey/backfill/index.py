@@ -39,6 +39,7 @@ class Excluded(Exception):
 class Listing(Struct, frozen=True):
     """What is known of a host as a whole."""
 
+    asked: bool = False
     last_key: str = ""
     seems_whole: bool = False
     excluded: bool = False
@@ -80,7 +81,7 @@ class Index:
     async def list_host(self, url: str) -> None:
         host = host_key_of(url)
         async with self._locks.setdefault(host, asyncio.Lock()):
-            if self._cache.get("listed", host, bool):
+            if self.listing(url).asked:
                 return
             try:
                 entries, whole = await self._rows(
@@ -93,9 +94,8 @@ class Index:
             else:
                 own = [entry for entry in entries if entry.key.startswith(f"{host}/")]
                 self._cache.add_entries(_usable(own))
-                listing = Listing(own[-1].key.lower() if own else "", whole)
-            self._cache.put("listing", host, listing)
-            self._cache.put("listed", host, True)
+                listing = Listing(last_key=own[-1].key.lower() if own else "", seems_whole=whole)
+            self._cache.put("listing", host, replace(listing, asked=True))
 
     async def look_up(self, url: str) -> None:
         """Raises Unanswered."""
@@ -103,17 +103,17 @@ class Index:
         async with self._locks.setdefault(key, asyncio.Lock()):
             if self._cache.get("look-up", key, str):
                 return
+            self._revise(url, look_ups=self.listing(url).look_ups + 1)  # one that fails counts too
             try:
                 entries, answer = await self._captures_of(url), "answered"
             except Excluded:
                 entries, answer = [], "excluded"
-            new = self._cache.add_entries(_usable([entry for entry in entries if entry.key == key]))
-            listing = self.listing(url)
-            listing = replace(
-                listing, seems_whole=listing.seems_whole and not new, look_ups=listing.look_ups + 1
-            )
-            self._cache.put("listing", host_key_of(url), listing)
+            if self._cache.add_entries(_usable([entry for entry in entries if entry.key == key])):
+                self._revise(url, seems_whole=False)
             self._cache.put("look-up", key, answer)
+
+    def _revise(self, url: str, **changes: object) -> None:
+        self._cache.put("listing", host_key_of(url), replace(self.listing(url), **changes))
 
     async def _captures_of(self, url: str) -> list[Entry]:
         entries, whole = await self._rows(query := self._query(url, LOOK_UP_ROWS))
@@ -172,7 +172,7 @@ async def prepare_index(guest: Guest, url: str, periods: Sequence[Period]) -> En
         cache.put("endpoints", guest.address, endpoints)
     span = f"{guest.address} {periods[0].start} {periods[-1].end}"
     if not cache.get("span", span, bool):
-        cache.forget_entries("span", "listing", "listed", "look-up")
+        cache.forget_entries("span", "listing", "look-up")
         cache.put("span", span, True)
     return endpoints
 

@@ -5,13 +5,17 @@ import threading
 from collections import Counter
 
 import brotli
+import duckdb
 import pytest
 
+from survey.backfill import index
+from survey.errors import SurveyError
 from survey.store.folder import DataFolder
 from tests.support.archives import feed, memento, page, pywb, wayback_fixture  # noqa: F401
-from tests.support.command import NSSURVEY, nssurvey, sql
+from tests.support.backfilling import backfill
+from tests.support.command import NSSURVEY, nssurvey
 from tests.support.waiting import wait_until
-from tests.support.warcs import contents
+from tests.support.warcs import contents, query
 from tests.support.web import feed_link
 
 MEDIA = "http://search.yahoo.com/mrss/"
@@ -40,6 +44,10 @@ def arguments(folder, tmp_path):
     return arguments
 
 
+def in_each(folder, sql):
+    return [row for run in folder.sealed_runs() for row in query(folder, sql, run)]
+
+
 def five_years(number, site):
     """Media RSS comes in 2020 and Slash goes in 2022. All else was always there, archived or not."""
     for year in range(2018, 2023):
@@ -57,42 +65,54 @@ def five_years(number, site):
             yield memento(f"{base}/places", year, feed(f"Places of {site}", GEO), type="text/xml")
         if year >= 2021:
             about = page(f"About {site}", head='<meta property="og:title" content="Us">')
-            yield memento(f"{base}/about", year, brotli.compress(about.encode()), Content_Encoding="br")
+            yield memento(
+                f"{base}/about",
+                year,
+                brotli.compress(about.encode()),
+                Content_Encoding="br",
+                X_Robots_Tag="noindex",
+            )
 
 
-def test_five_years_in_pywb_give_only_the_planted_rise_and_fall(prefect, folder, tmp_path, arguments):
+def test_five_years_in_pywb_give_only_the_planted_rise_and_fall(
+    prefect, folder, tmp_path, arguments, monkeypatch
+):
     mementos = [one for number, site in enumerate(SITES) for one in five_years(number, site)]
     seen = set()
-    for index, one in enumerate(mementos):
-        mementos[index] = one._replace(revisit=(one.url, one.body) in seen)
+    for at, one in enumerate(mementos):
+        mementos[at] = one._replace(revisit=(one.url, one.body) in seen)
         seen.add((one.url, one.body))
     with pywb(tmp_path / "pywb", mementos) as archive:
         result = nssurvey(*arguments(archive, "--from", 2018, "--to", 2022, sites=[*SITES, "never.example"]))
-        misspelt = nssurvey(*arguments(f"{archive}s", "--from", 2010, "--to", 2010), check=False)
-    assert "There is no collection at" in misspelt.stderr
+        with pytest.raises(SurveyError, match="There is no collection at"):
+            backfill(DataFolder(tmp_path / "misspelt"), f"{archive}s")
+        monkeypatch.setattr(index, "LISTING_ROWS", 2)
+        monkeypatch.setattr(index, "LOOK_UP_ROWS", 1)
+        backfill(large := DataFolder(tmp_path / "large"), archive, f"https://{SITES[0]}/", years=(2021, 2022))
 
     sealed = [line.split()[1] for line in result.stdout.splitlines() if line.endswith("is sealed.")]
     assert sealed == ["2022-01", "2018-01", "2020-01", "2021-01", "2019-01"]
-    assert sql(
-        folder, "SELECT run, vocabulary, verdict FROM changes WHERE verdict NOT NULL ORDER BY run"
-    ) == [
-        {"run": "2020-01", "vocabulary": MEDIA, "verdict": "rose"},
-        {"run": "2022-01", "vocabulary": SLASH, "verdict": "fell"},
+    with duckdb.connect(folder.history, read_only=True) as db:
+        verdicts = db.sql("SELECT run, vocabulary, verdict FROM changes WHERE verdict NOT NULL ORDER BY run")
+        assert verdicts.fetchall() == [("2020-01", MEDIA, "rose"), ("2022-01", SLASH, "fell")]
+    assert in_each(folder, "SELECT source FROM runs") == [("backfill",)] * 5
+    unmeasured = "SELECT run, site, status FROM sites WHERE status <> 'measured' AND site <> 'never.example'"
+    assert in_each(folder, unmeasured) == [("2019-01", SITES[11], "unreachable")]
+    about = "SELECT DISTINCT outcome, year(fetched_at), indexable FROM documents WHERE url LIKE '%/about'"
+    assert in_each(folder, about) == [
+        *[("not_archived", None, True)] * 3,
+        ("analysed", 2021, False),
+        ("analysed", 2022, False),
     ]
-    assert sql(folder, "SELECT DISTINCT source FROM runs") == [{"source": "backfill"}]
-    statuses = sql(folder, "SELECT status, count(*) AS n FROM sites GROUP BY 1 ORDER BY 1")
-    assert statuses == [{"status": "measured", "n": 59}, {"status": "unreachable", "n": 6}]
-    about = "SELECT DISTINCT outcome, year(fetched_at) FROM documents WHERE url LIKE '%/about'"
-    assert [tuple(row.values()) for row in sql(folder, f"{about} ORDER BY ALL")] == [
-        ("analysed", 2021),
-        ("analysed", 2022),
-        ("not_archived", None),
-    ]
+    first_site = (
+        f"SELECT url, outcome, fetched_at, digest FROM documents WHERE site = '{SITES[0]}' ORDER BY url"
+    )
+    assert query(large, first_site, "2022-01") == query(folder, first_site, "2022-01")
     assert (folder.site / "index.html").exists()
     assert {"site0.example", "0004-crawl-0"} <= prefect.completed_tasks(prefect.latest_flow_run())
 
     rebuilt = DataFolder(tmp_path / "rebuilt")
-    nssurvey("import", folder.archive("2021-01"), "--data", rebuilt.root)
+    nssurvey("import", folder.archive("2021-01"), "--run", "2021-01", "--data", rebuilt.root)
     assert contents(rebuilt, "2021-01") == contents(folder, "2021-01")
 
 
@@ -132,8 +152,8 @@ def test_after_a_kill_nothing_is_asked_twice_and_a_survey_goes_on_meanwhile(
     assert [
         target for target, count in Counter(target for _, target in wayback.log).items() if count > 1
     ] == [f"/web/{under_way}"]
-    read = "SELECT count(*) AS n FROM documents WHERE outcome = 'analysed' AND site = 'site0.example'"
-    assert sql(folder, read) == [{"n": 20}]
+    read = "SELECT count(*) FROM documents WHERE outcome = 'analysed' AND site = 'site0.example'"
+    assert in_each(folder, read) == [(10,), (10,), (0,)]
     assert all(folder.snapshot(run).read_bytes() == content for run, content in before.items())
 
     assert not (folder.root / "backfill").exists()

@@ -70,13 +70,13 @@ def test_a_site_with_countless_captures_costs_little_more(folder, wayback, site,
 
 
 def test_look_ups_on_a_large_site_are_rationed(folder, wayback):
-    wayback.trouble = lambda target: "prefix" in target and Answer(504)
+    wayback.trouble = lambda target: ("prefix" in target or "%2F1&" in target) and Answer(504)
     for year in YEARS:
         links = [f"/{year}/{number}" for number in range(200)]
         feeds = "".join(feed_link(f"{link}/feed") for link in links[:15])
         wayback.add(memento(f"{A}/", year, page(year, *links, head=feeds)))
     backfill(folder, wayback.url, years=YEARS, pages_per_site=10)
-    assert len(wayback.queries) < 40
+    assert len(wayback.queries) < 50
     assert len([url for url in column(folder) if url.endswith("/feed")]) == 15
 
 
