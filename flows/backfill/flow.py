@@ -18,7 +18,7 @@ from flows.status.display import showing_progress
 from flows.terminal.output import notify
 from reports.publish import publish
 from survey.backfill.cache import open_cache
-from survey.backfill.client import ArchiveDown, Guest
+from survey.backfill.guest import ArchiveDown, Guest
 from survey.backfill.index import prepare_index
 from survey.backfill.source import open_source
 from survey.backfill.span import most_telling_first

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-from survey.backfill.client import Unanswered
+from survey.backfill.guest import Unanswered
 from survey.backfill.index import Index, Listing
 from survey.backfill.replay import worth_trying
 from survey.crawl.jobs.external_links import OWN_KINDS

@@ -16,8 +16,9 @@ from msgspec.structs import replace
 
 from survey.backfill.cache import Cache
 from survey.backfill.cdx import NO_BYTES, UNKNOWN, Entry, host_key_of, is_redirect, key_of
-from survey.backfill.client import Client, Guest, Unanswered, open_client
+from survey.backfill.client import Client, open_client
 from survey.backfill.endpoints import Endpoints, Query, possible_endpoints, timestamp_of
+from survey.backfill.guest import Guest, Unanswered
 from survey.backfill.replies import is_exclusion, page_in
 from survey.errors import SurveyError
 from survey.store.periods import Period

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from survey.backfill.cache import Cache
 from survey.backfill.cdx import NO_BYTES, UNKNOWN, Entry, host_key_of, is_redirect, key_of, moment_of
-from survey.backfill.client import Client, Unanswered
+from survey.backfill.client import Client
 from survey.backfill.endpoints import Endpoints, replayed_in
+from survey.backfill.guest import Unanswered
 from survey.backfill.index import Excluded
 from survey.backfill.replies import captured_at, captured_url, is_challenge, is_exclusion, restored
 from survey.records import Capture

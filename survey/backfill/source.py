@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from survey.backfill.cdx import host_key_of
-from survey.backfill.client import Guest, Unanswered, open_client
+from survey.backfill.client import open_client
 from survey.backfill.endpoints import Endpoints
+from survey.backfill.guest import Guest, Unanswered
 from survey.backfill.holdings import Holdings
 from survey.backfill.index import Excluded, Index
 from survey.backfill.replay import Replay, worth_trying
@@ -95,9 +96,8 @@ class ArchivedWeb:
     def _is_settled(self, url: str) -> bool:
         """Rows come oldest first, so the rest of a listing cannot have an earlier document."""
         entries = self._index.captures(url).get(self._period, [])
-        return any(entry.status == 200 for entry in entries) or self._index.knows(
-            url, self._index.listing(url)
-        )
+        found = any(entry.status == 200 for entry in entries)
+        return found or self._index.knows(url, self._index.listing(url))
 
     async def _rules_for(self, url: str) -> Robots:
         host, first = host_key_of(url), robots_url(url)

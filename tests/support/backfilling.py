@@ -6,7 +6,7 @@ from functools import partial
 import uvloop
 
 from survey.backfill.cache import open_cache
-from survey.backfill.client import Guest
+from survey.backfill.guest import Guest
 from survey.backfill.index import prepare_index
 from survey.backfill.source import open_source
 from survey.backfill.span import most_telling_first

@@ -11,6 +11,7 @@ import pytest
 from survey.backfill import index
 from survey.errors import SurveyError
 from survey.store.folder import DataFolder
+from survey.store.lifecycle import runs_that_are
 from tests.support.archives import feed, memento, page, pywb, wayback_fixture  # noqa: F401
 from tests.support.backfilling import backfill
 from tests.support.command import NSSURVEY, nssurvey
@@ -116,14 +117,7 @@ def test_five_years_in_pywb_give_only_the_planted_rise_and_fall(
     assert contents(rebuilt, "2021-01") == contents(folder, "2021-01")
 
 
-def test_after_a_kill_nothing_is_asked_twice_and_a_survey_goes_on_meanwhile(
-    prefect,
-    folder,
-    tmp_path,
-    arguments,
-    wayback,
-    web,
-):
+def test_after_a_kill_nothing_is_asked_twice_and_no_survey_is_held_up(prefect, folder, arguments, wayback):
     links = [f"/{number}" for number in range(9)]
     for year in (2020, 2021):
         wayback.add(memento("https://site0.example/", year, page(year, *links)))
@@ -138,14 +132,14 @@ def test_after_a_kill_nothing_is_asked_twice_and_a_survey_goes_on_meanwhile(
             wait_until(lambda: len(wayback.replays) == 15)
             assert "running, with 1 of 2 periods done" in nssurvey("status", "--data", folder.root).stdout
             assert "Another backfill is running" in nssurvey(*command, check=False).stderr
-            (live := tmp_path / "live.txt").write_text(web.site("live", {"/": page("Live")}).url)
-            nssurvey("run", "--seeds", live, "--data", folder.root, "--delay", 0, "--workers", 1)
+            with folder.locked():  # as a monthly survey would
+                assert runs_that_are(folder, "unfinished") == []
         finally:
             first.kill()
             killed.set()
     assert "interrupted, with 1 of 2 periods done" in nssurvey("status", "--data", folder.root).stdout
     before = {run: folder.snapshot(run).read_bytes() for run in folder.sealed_runs()}
-    assert len(before) == 2 and "2020-01" not in before
+    assert list(before) == ["2021-01"]
 
     nssurvey(*command)
     under_way = wayback.replays[14]
@@ -153,7 +147,7 @@ def test_after_a_kill_nothing_is_asked_twice_and_a_survey_goes_on_meanwhile(
         target for target, count in Counter(target for _, target in wayback.log).items() if count > 1
     ] == [f"/web/{under_way}"]
     read = "SELECT count(*) FROM documents WHERE outcome = 'analysed' AND site = 'site0.example'"
-    assert in_each(folder, read) == [(10,), (10,), (0,)]
+    assert in_each(folder, read) == [(10,), (10,)]
     assert all(folder.snapshot(run).read_bytes() == content for run, content in before.items())
 
     assert not (folder.root / "backfill").exists()

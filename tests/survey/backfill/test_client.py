@@ -6,7 +6,7 @@ from itertools import count, pairwise
 import pytest
 import uvloop
 
-from survey.backfill.client import ArchiveDown
+from survey.backfill.guest import ArchiveDown
 from survey.backfill.pace import Pace
 from tests.support.archives import Answer, memento, page
 from tests.support.backfilling import backfill, column

@@ -6,6 +6,7 @@ import pytest
 
 from survey.backfill import index
 from survey.errors import SurveyError
+from tests.support import backfilling
 from tests.support.archives import Answer, feed, memento, page
 from tests.support.backfilling import backfill, column
 from tests.support.web import feed_link
@@ -32,6 +33,18 @@ def all_is_read(folder, wayback):
 def test_one_listing_answers_for_all_the_periods_of_a_small_site(folder, wayback, site):
     assert all_is_read(folder, wayback)
     assert len(wayback.queries) == 2  # the other found the index
+
+
+def test_ten_years_of_a_site_take_a_sixtieth_of_20000_requests(folder, wayback, monkeypatch):
+    monkeypatch.setattr(backfilling, "finish", lambda *_, **__: None)  # sealing asks nothing
+    paths = [f"/{number % 8}/{number}" for number in range(70)]
+    for year in range(2016, 2026):
+        wayback.add(memento(f"{A}/", year, page(year, *paths, *PAGES)))
+        wayback.add(
+            *(memento(A + path, year, page(f"{path} {year * (at % 2)}")) for at, path in enumerate(paths))
+        )
+    backfill(folder, wayback.url, years=(2016, 2025))
+    assert 200 < len(wayback.log) < 20_000 / 60
 
 
 def test_a_listing_goes_on_by_its_resume_key(folder, wayback, site):
