@@ -6,8 +6,8 @@ If those fail too, the fault is ours.
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from itertools import chain, islice
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import chain, cycle, islice
 
 LEAST_PATIENCE = 120.0  # seconds; a resolver's rate limit is lifted after a minute
 MOST_WAITS = 3  # for one request, so that a network that keeps failing cannot hold it for ever
@@ -16,7 +16,7 @@ _MANY = 3  # hosts
 _MANY_STRANGERS = 5  # when none has ever worked
 _WITNESSES = 3
 _REMEMBERED = 20
-_LONGEST_PAUSE = 5.0
+_LONGEST_PAUSE = 3.0
 
 
 class Outages:
@@ -25,16 +25,17 @@ class Outages:
     def __init__(self, works: Callable[[str], Awaitable[bool]], delay: float) -> None:
         """`works` tries a target, such as a name or a URL, without making a request."""
         self.has_worked = False
+        self.under_way = False
         self._works = works
         self._delay = delay
         self._working: dict[str, str] = {}  # a target of each of the last few hosts that worked
         self._failing: dict[str, tuple[str, ...]] = {}  # those of each host that has failed since
         self._successes = 0
-        self._given_up = False
+        self.given_up = False
         self._inquiry: asyncio.Task[bool] | None = None
 
     def worked(self, host: str, target: str) -> None:
-        self.has_worked, self._given_up = True, False
+        self.has_worked, self.given_up = True, False
         self._successes += 1
         self._failing.clear()
         self._working[host] = target
@@ -43,12 +44,16 @@ class Outages:
 
     async def waited_out(self, host: str, *targets: str) -> bool:
         """After a failure: whether it was part of an outage that is now over."""
-        if self._given_up:
+        if self.given_up:
             return False
         self._failing[host] = targets
         if not self._inquiry or self._inquiry.done():
             self._inquiry = asyncio.create_task(self._inquire())
         return await asyncio.shield(self._inquiry)
+
+    async def over(self) -> None:
+        if self._inquiry:
+            await asyncio.shield(self._inquiry)
 
     def close(self) -> None:
         if self._inquiry:
@@ -58,23 +63,28 @@ class Outages:
         successes, pause = self._successes, min(max(self._delay, 0.1), 1)
         await asyncio.sleep(pause)  # mostly another host's success settles it meanwhile
         affected = self._failing.keys() | (self._working.keys() if successes == self._successes else ())
-        if len(affected) < (_MANY if self.has_worked else _MANY_STRANGERS) or await self._anything_works():
+        if not self._failing or len(affected) < (_MANY if self.has_worked else _MANY_STRANGERS):
             return False
+        for target in (targets := self._targets()):
+            if not self._failing or await self._works(target):
+                return False
+        self.under_way = True
+        over = await self._ends(cycle(targets), pause)
+        self.under_way, self.given_up = False, not over
+        return over
+
+    async def _ends(self, targets: Iterator[str], pause: float) -> bool:
+        """Few tries, since a resolver that is limiting our rate counts them too."""
         patience = min(60 * self._delay, _MOST_PATIENCE) if self.has_worked else 0
         deadline = time.monotonic() + max(patience, LEAST_PATIENCE)
-        while (left := deadline - time.monotonic()) > 0:
-            await asyncio.sleep(min(pause := min(2 * pause, _LONGEST_PAUSE), left))
-            if await self._anything_works():
+        while time.monotonic() < deadline:
+            await asyncio.sleep(pause := min(1.5 * pause, _LONGEST_PAUSE))
+            if not self._failing or await self._works(next(targets)):
                 return True
-        self._given_up = True
         return False
 
-    async def _anything_works(self) -> bool:
-        if not self._failing:
-            return True
+    def _targets(self) -> list[str]:
+        """Of a few hosts that worked, then of a few that failed."""
         witnesses = sorted(self._working, key=self._failing.__contains__)[:_WITNESSES]
         failed = islice(chain.from_iterable(self._failing.values()), 2 * _WITNESSES)
-        for target in dict.fromkeys([*map(self._working.__getitem__, witnesses), *failed]):
-            if await self._works(target):
-                return True
-        return False
+        return list(dict.fromkeys([*map(self._working.__getitem__, witnesses), *failed]))

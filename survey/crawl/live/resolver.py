@@ -10,6 +10,7 @@ from survey.crawl.policy.clock import Pace
 from survey.crawl.policy.network import look_up, written_addresses
 
 GENTLE_GAP = 0.15  # 400 look-ups a minute. Each is two queries, and Pi-hole allows 1,000
+_LEAST_GAP = 0.003
 _THREADS = 64  # so that a few name servers that never answer hold up no other host
 _FRESH_SECONDS = 3600
 _TRUSTED_SECONDS = 60
@@ -18,7 +19,7 @@ _TRIES = 3  # while the resolver says "try again"
 
 def look_up_gap(delay: float, hosts: int) -> float:
     """The seconds between two look-ups of a whole pass: gentle, unless that would be most of its time."""
-    return min(GENTLE_GAP, delay / 200, 1800 / max(hosts, 1))
+    return max(_LEAST_GAP, min(GENTLE_GAP, delay / 200, 1800 / max(hosts, 1)))
 
 
 class Resolver:
@@ -67,6 +68,9 @@ class Resolver:
                 if suspect and await self._outages.waited_out(host, host):
                     waits += 1
                     self._pace.gap = self._least_gap = self._gentle_gap  # we may have been the cause
+                elif self._outages.given_up:
+                    self._pace.gap = _LEAST_GAP  # or the names that are left would take hours to fail
+                    raise
                 elif not passing or (tries := tries + 1) == _TRIES:
                     raise
 
@@ -79,6 +83,10 @@ class Resolver:
 
     async def _ask(self, host: str) -> tuple[str, ...]:
         await self._pace.turn()
+        while self._outages.under_way:
+            self._pace.gap = self._gentle_gap
+            await self._outages.over()
+            await self._pace.turn()
         addresses = tuple(await asyncio.get_running_loop().run_in_executor(self._threads, look_up, host))
         self.known[host] = addresses, time.time()
         self._outages.worked(host, host)

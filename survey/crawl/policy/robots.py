@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -16,6 +17,7 @@ from survey.urls import path_and_query
 
 TOKEN = "nssurvey"
 MAX_ROBOTS_BYTES = 500 * 1024  # RFC 9309 §2.5
+_MOST_STEPS = 1_000_000
 
 # §2.3.1.5 asks for every rule that can be parsed, so a missing colon and the usual typos are forgiven.
 _LINE = re.compile(
@@ -55,13 +57,19 @@ class Robots:
     # A disallowed path starts with one of the first or holds one of the second. Most paths do neither.
     _starts: tuple[str, ...] = ()
     _pieces: tuple[str, ...] = ()
+    _steps: int = 0  # that judging one path may take
 
     def allows(self, url: str) -> bool:
         path = _comparable(path_and_query(url))
         return path == "/robots.txt" or next((rule.allow for rule in self.rules if rule.matches(path)), True)
 
     def disallowed(self, origin: str, urls: Iterable[str]) -> set[str]:
-        """Those of the origin's URLs that it does not allow. Most show at a glance that no rule bars them."""
+        """Those of the origin's URLs that it does not allow. Most show at a glance that no rule bars them.
+
+        Thousands of rules for each of thousands of links would hold up other sites. The links that there is
+        no time for are then judged only if they are chosen.
+        """
+        urls = islice(urls, 1 + _MOST_STEPS // (self._steps or 1))
         root, skip = f"{origin}/", len(origin)
         paths = {url: _comparable(url[skip:]) for url in urls if url.startswith(root)}
         suspects = {url for url, path in paths.items() if path.startswith(self._starts)}
@@ -88,7 +96,12 @@ def parse_robots(text: str, token: str = TOKEN) -> Robots:
     starts = {rule.start for rule in barring if not any(rule.pieces)}
     pieces = {max(rule.start, *rule.pieces, key=len) for rule in barring if any(rule.pieces)}
     return Robots(
-        ours, lines.crawl_delay, tuple(lines.sitemaps), tuple(sorted(starts)), tuple(sorted(pieces))
+        ours,
+        lines.crawl_delay,
+        tuple(lines.sitemaps),
+        tuple(sorted(starts)),
+        tuple(sorted(pieces)),
+        sum(1 + 2 * len(rule.pieces) for rule in ours),
     )
 
 

@@ -24,7 +24,7 @@ def waits(monkeypatch):
 
     async def inquire(self, inquire=outages.Outages._inquire):
         over = await inquire(self)
-        waits.extend([over] if over or self._given_up else [])
+        waits.extend([over] if over or self.given_up else [])
         return over
 
     monkeypatch.setattr(outages.Outages, "_inquire", inquire)
@@ -94,3 +94,17 @@ def test_a_resolver_with_a_rate_limit_costs_no_site(web, folder, waits, monkeypa
 
 def test_the_default_pace_stays_under_a_thousand_queries_a_minute():
     assert 2 * 60 / resolver.look_up_gap(delay=30, hosts=10_000) < 1000
+
+
+def test_a_resolver_that_never_answers_is_given_up_on_for_all_names(web, folder, waits, monkeypatch):
+    asked = []
+
+    def getaddrinfo(host, *_, **__):
+        asked.append(host)
+        raise socket.gaierror(socket.EAI_AGAIN, "no answer")
+
+    monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
+    monkeypatch.setattr(outages, "LEAST_PATIENCE", 0.5)
+    run = survey(folder, *(f"http://s{n}.example/" for n in range(100)))
+    assert (run.rows("SELECT DISTINCT status FROM sites"), waits) == ([("unreachable",)], [False])
+    assert len(asked) < 300

@@ -10,7 +10,9 @@ from survey.crawl.live.robots_file import robots_file_of
 from survey.crawl.policy.robots import abridged, parse_robots
 from survey.records import Capture
 from survey.urls import normalise
+from tests.support.crawling import survey
 from tests.support.runs import WHEN
+from tests.support.web import page, robots
 
 
 def served(body, token="nssurvey"):
@@ -113,3 +115,13 @@ def test_googles_specification_cases(corpus):
 def test_an_abridged_file_says_the_same(lines):
     text = "\n".join(map(":".join, lines))
     assert parse_robots(abridged(text)) == parse_robots(text)
+
+
+def test_thousands_of_rules_are_not_tried_on_thousands_of_links_but_are_obeyed(web, folder):
+    rules = [*(f"Disallow: /*q{n}*z" for n in range(20_000)), "Disallow: /private"]
+    links = [f"/private/{n}" for n in range(5000)]
+    parsed = parse_robots("\n".join(["User-agent: *", *rules]))
+    assert len(parsed.disallowed("http://a", (f"http://a{link}" for link in links))) < 20
+    site = web.site("a", {"/robots.txt": robots(*rules), "/": page(*links)})
+    survey(folder, site, pages_per_site=5)
+    assert site.pages_asked == ["/"]
