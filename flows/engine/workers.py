@@ -1,4 +1,7 @@
-"""Local worker processes for a run's shards. One that dies is replaced, and its shard goes on."""
+"""Local worker processes for a run's shards. One that dies is replaced, and its shard goes on.
+
+pebble's pool breaks for good when a worker is killed while it starts, and the standard one when any dies.
+"""
 
 import multiprocessing
 from collections import Counter

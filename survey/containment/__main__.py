@@ -13,6 +13,7 @@ from survey.analysis.limits import MAX_BYTES
 from survey.analysis.response import read
 from survey.containment.channel import Channel, Request
 from survey.containment.limits import SECONDS, SECONDS_PER_MB
+from survey.processes import collect_seldom
 
 _BACKSTOP = 2 * (SECONDS + SECONDS_PER_MB * MAX_BYTES / 1e6)  # for a parent that is not there to stop it
 
@@ -36,6 +37,6 @@ if __name__ == "__main__":
     _die_with_parent()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     gc.freeze()
-    gc.set_threshold(100_000)  # a page makes thousands of short-lived objects, and hardly a cycle
+    collect_seldom()
     with suppress(ConnectionError):
         _serve(Channel(socket.socket(fileno=int(sys.argv[1]))))
