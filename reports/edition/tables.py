@@ -12,10 +12,10 @@ import msgspec
 
 from reports.database import Row, rows
 from reports.edition.subjects import Subject
+from survey.export.characters import fit_for_csv
 from survey.store.database import literal
 from survey.trends.comparison import Kind
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _VOCABULARY_NAME = (
     "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"
 )
@@ -37,16 +37,11 @@ class Table:
         return msgspec.json.encode([dict(zip(self.columns, row, strict=True)) for row in self.rows]).decode()
 
     def as_csv(self) -> str:
-        """An apostrophe keeps a spreadsheet from reading text as a formula."""
         text = StringIO()
         writer = csv.writer(text)
         writer.writerow(self.columns)
         writer.writerows(
-            [
-                f"'{cell}" if type(cell) is str and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-                for cell in row
-            ]
-            for row in self.rows
+            fit_for_csv(["" if cell is None else str(cell) for cell in row]) for row in self.rows
         )
         return text.getvalue()
 
