@@ -6,11 +6,9 @@ from functools import cache, lru_cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from reports.charts.colours import colour
 from reports.charts.sparkline import sparkline
 from reports.pages import addresses, wording
 from reports.pages.masthead import UNNAMED
-from reports.pages.wording import printable as printable
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
@@ -63,7 +61,6 @@ def environment() -> Environment:
         link=link,
         site_link=site_link,
         movement=_movement,
-        colour=colour,
         sparkline=sparkline,
     )
     jinja.tests["web_address"] = is_web_address

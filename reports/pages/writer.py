@@ -28,7 +28,7 @@ class Writer:
         return f"Source: {self.masthead.name}{address} (made with nssurvey).{warning}"
 
     def render(self, path: str, template: str, /, **context: object) -> None:
-        """Besides `context`, a template gets `path`, `invented`, `masthead`, and `root`: the way to `site/`."""
+        """Besides `context`, a template gets `path`, `invented`, `masthead`, and `root`, the way up."""
         given = {"path": path, "root": "../" * path.count("/"), "invented": self.invented}
         given |= {"masthead": self.masthead} | context
         self.write(path, printable(environment().get_template(template).render(given)))
