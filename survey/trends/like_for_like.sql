@@ -12,10 +12,10 @@ WITH RECURSIVE path (run, step) AS (
 ), levels AS (
     SELECT run, $subject, sum(change::DECIMAL(18, 15))::DOUBLE AS level FROM path JOIN steps USING (step) GROUP BY ALL
 ), points AS (
-    SELECT run, line, $subject, coalesce(shares.sites, 0) AS sites, measured_sites, coalesce(level, 0) AS level
+    SELECT run, line, $subject, coalesce(shares.sites, 0) AS sites, measured_sites, outage, coalesce(level, 0) AS level
     FROM lines JOIN totals USING (run) CROSS JOIN (SELECT DISTINCT $subject FROM $shares WHERE run <= $run AND $chosen)
     LEFT JOIN (SELECT run, $subject, sites FROM $shares) shares USING (run, $subject) LEFT JOIN levels USING (run, $subject)
 )
 SELECT run, $subject, line, sites, measured_sites, sites / measured_sites AS share,
-       least(1, greatest(0, arg_max(sites / measured_sites - level, run) OVER (PARTITION BY line, $subject) + level)) AS like_for_like
+       least(1, greatest(0, arg_max(sites / measured_sites - level, (NOT outage, run)) OVER (PARTITION BY line, $subject) + level)) AS like_for_like
 FROM points ORDER BY $subject, run
