@@ -88,11 +88,13 @@ class SiteCrawl:
         if (
             self._visitor.settings.unit != "host"
             or any(robots.sitemaps for robots in self._robots.values())
-            or any(link.link_kind == "sitemap" or link.target.endswith("/sitemap.xml") for link in links)
+            or any(link.link_kind == "sitemap" for link in links)
         ):
             return
         for origin, robots in self._robots.items():
             url = f"{origin}/sitemap.xml"
+            if any(link.target == url for link in links):
+                return  # it is an ordinary reference
             if self._job.scope.holds(url, "page") and robots.allows(url):
                 await self._enqueue([Candidate(url, "sitemap", None)])
                 return

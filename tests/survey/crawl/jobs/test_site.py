@@ -195,6 +195,11 @@ def test_the_probe_is_not_made_where_it_has_no_business(web, folder):
     assert run.rows(f"SELECT url FROM documents WHERE {PROBE}") == []
 
 
+def test_a_link_to_the_usual_sitemap_is_a_reference_like_any_other(web, folder):
+    site = web.site("a", {"/": page("/sitemap.xml")})
+    assert survey(folder, site).outcomes(site) == {"/": "analysed", "/sitemap.xml": "missing"}
+
+
 def test_what_the_probe_is_redirected_to_is_no_reference_and_no_other_site(web, folder):
     other = web.site("other", {"*": xml("urn:other")})
     lost = web.site("lost", {"/": page(), "/sitemap.xml": redirect("/404")})
