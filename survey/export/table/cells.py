@@ -22,7 +22,7 @@ class Flattener:
     """Turns elements into cells, under the names that one document writes."""
 
     def __init__(self, text_as_attributes: bool = False) -> None:
-        self.text_as_attributes = text_as_attributes
+        self._text_as_attributes = text_as_attributes
         self._tags: dict[object, str] = {}
         self._plain: set[str] = set()  # attribute names known to have no namespace
 
@@ -46,7 +46,7 @@ class Flattener:
         cells, text = self.attributes(element), element.text
         if len(element):
             children: Cells = {}
-            tags, simplify, text = self._tags, self.text_as_attributes, text or ""
+            tags, simplify, text = self._tags, self._text_as_attributes, text or ""
             for child in element[:]:
                 name = tags.get(child.tag) or self.name(child)
                 text += child.tail or ""

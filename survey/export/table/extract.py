@@ -3,14 +3,13 @@
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import IO, NamedTuple
 
 import msgspec
 from lxml import etree
 
 from survey.errors import SurveyError
-from survey.export.table.batches import Batch, batch_of, batch_of_records
 from survey.export.table.cells import Cells, Flattener, Parents, beside, column_reader, parse_columns
 from survey.export.table.mending import Account, Reader
 from survey.export.table.prefixes import Meanings, Prefixes
@@ -46,46 +45,44 @@ def extract(
     """
     paths, chosen = parse_rows(rows), parse_columns(columns)
 
-    def reader_for(meanings: Meanings) -> Callable[[list[Element]], Batch]:
+    def reader_for(meanings: Meanings) -> Callable[[list[Element]], list[Cells]]:
         flattener = Flattener(text_as_attributes)
-        readers = {name: column_reader(expression, meanings) for name, expression in chosen.items()}
-        own = (lambda row: {name: read(row) for name, read in readers.items()}) if chosen else flattener.cells
+        readers = [(name, column_reader(expression, meanings)) for name, expression in chosen.items()]
+        own = (lambda row: {name: read(row) for name, read in readers}) if chosen else flattener.cells
+        if parents == "none":
+            return lambda found: list(map(own, found))
+        return lambda found: [
+            beside(own(row), inherited, "../")
+            for parent, siblings in groupby(found, Element.getparent)
+            for inherited in [flattener.parents(parent, parents)]
+            for row in siblings
+        ]
 
-        def read_batch(found: list[Element]) -> Batch:
-            if parents == "none":
-                return (not chosen and batch_of_records(found, flattener)) or batch_of(list(map(own, found)))
-            return batch_of(
-                [
-                    beside(own(row), inherited, "../")
-                    for parent, siblings in groupby(found, Element.getparent)
-                    for inherited in [flattener.parents(parent, parents)]
-                    for row in siblings
-                ]
-            )
-
-        return read_batch
-
-    def batches_of(source: XmlInput) -> Iterator[Batch]:
-        reader, given, found = Reader(source), 0, 0
+    def batches_of(source: XmlInput) -> Iterator[list[Cells]]:
+        reader, given = Reader(source), 0
         account.documents += 1
         try:
             for batch in stream_rows(growing_tree(reader.stream()), *paths, prefixes, reader_for):
-                given += batch.rows
+                given += len(batch)
                 yield batch
         except IllFormed as failure:
-            for root in reader.mended_roots(failure, account):
-                for batch in stream_rows([(root, True)], *paths, prefixes, reader_for):
-                    yield batch.after(max(0, given - found))
-                    found += batch.rows
-        account.without_rows += not (given or found)
+            trees = ([(root, True)] for root in reader.mended_roots(failure, account))
+            found = [
+                row
+                for tree in trees
+                for batch in stream_rows(tree, *paths, prefixes, reader_for)
+                for row in batch
+            ]
+            yield found[given:]
+            given = len(found)
+        account.without_rows += not given
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[list[Cells]]:
         for source in sources:
             try:
                 for batch in batches_of(source):
                     if source_column:
-                        origin = {source_column: [source.name] * batch.rows}
-                        batch = Batch(batch.rows, beside(origin, batch.columns, "./"))
+                        batch = [beside({source_column: source.name}, cells, "./") for cells in batch]
                     yield batch
             except IllFormed as failure:
                 account.unread.append(str(failure))
@@ -98,23 +95,23 @@ def extract(
 
     if chosen and parents == "none":
         names = beside({source_column: None} if source_column else {}, dict.fromkeys(chosen), "./")
-        return Table(
-            list(names), (row for batch in batches() for row in zip(*batch.columns.values(), strict=True))
-        )
+        return Table(list(names), (tuple(cells.values()) for cells in chain.from_iterable(batches())))
     return _spooled(batches(), nested_as_text)
 
 
-def _spooled(batches: Iterator[Batch], nested_as_text: bool) -> Table:
+def _spooled(batches: Iterator[list[Cells]], nested_as_text: bool) -> Table:
     """The last row may bring a new column, so the rows wait in a temporary file until all are known."""
     spool = tempfile.TemporaryFile()  # noqa: SIM115 - `_replay` closes it
     names: dict[str, None] = {}
-    for count, columns in batches:
-        names |= dict.fromkeys(columns)
+    for batch in batches:
+        present = dict.fromkeys(chain.from_iterable(batch))
+        names |= present
         if len(names) > MAX_COLUMNS:
             raise SurveyError(f"These rows have over {MAX_COLUMNS:,} columns. Choose some with --column.")
+        columns = {name: [cells.get(name) for cells in batch] for name in present}
         if nested_as_text:
             columns = {name: _as_text(column) for name, column in columns.items()}
-        spool.write(msgspec.json.encode((count, columns)) + b"\n")
+        spool.write(msgspec.json.encode((len(batch), columns)) + b"\n")
     return Table(list(names), _replay(spool, list(names)))
 
 

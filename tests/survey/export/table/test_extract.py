@@ -300,24 +300,3 @@ def test_any_path_is_answered_or_refused(tokens):
             assert isinstance(rows('<t xmlns:p="urn:p"><a><p:b>1</p:b></a></t>', path, *columns), list)
         except SurveyError as error:
             assert "XPath" in str(error) or "stream" in str(error)
-
-
-ODD = ["", '<r id="1"><b>2</b><a>1</a></r>', "<r><a>1</a><b>2</b></r>", '<r id="1"><a/><b>2</b></r>']
-ODD += [
-    '<r id="1"><a>1</a><a>2</a></r>',
-    '<r id="1">x<a>1</a><b>2</b></r>',
-    '<r id="1"><a c="3">1</a><b>2</b></r>',
-]
-
-
-@pytest.mark.parametrize("odd", ODD)
-@pytest.mark.parametrize("root", ["<t>", '<t xmlns="urn:t">'])
-def test_a_table_of_records_gives_what_each_row_gives_alone(root, odd):
-    records = [
-        *(f'<r id="{n}"><a>{n}</a> <b>&amp;</b></r>' for n in range(30)),
-        odd,
-        '<r id="z"><a>z</a><b>z</b></r>',
-    ]
-    together = as_dicts(table_of([source(root + "".join(records) + "</t>", 9999)], "r"))
-    alone = [row for record in records for row in rows(f"{root}{record}</t>", "r")]
-    assert [{name: value for name, value in row.items() if value is not None} for row in together] == alone
