@@ -46,7 +46,7 @@ def analyse(source: Source, form: Form, findings: Findings) -> bool:
 
 def _judge(source: Source, findings: Findings) -> Tree | None:
     """Record whether it is well-formed, and give its tree unless there was an error."""
-    tree, flaw = parse_xml(source)
+    tree, flaw = parse_xml(source, prose=False)
     if source.whole:
         findings.well_formed = flaw is None
         findings.xml_error_kind, findings.xml_error = flaw or (None, None)

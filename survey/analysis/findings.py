@@ -1,6 +1,7 @@
 """What has been found in one document so far. Each reader of a syntax adds its part."""
 
-from collections import Counter
+from heapq import nlargest
+from operator import itemgetter
 from typing import Any, Literal, get_args
 
 from msgspec import field
@@ -44,7 +45,7 @@ class Findings(Facts):
     statements: list[Statement] = field(default_factory=list)
     statement_room: int = MAX_STATEMENT_TEXT
     _prefixes: dict[tuple[Syntax, str], set[str]] = field(default_factory=dict)
-    _terms: Counter[tuple[Syntax, str, TermKind, str]] = field(default_factory=Counter)
+    _terms: dict[tuple[Syntax, str, TermKind, str], int] = field(default_factory=dict)
     _resources: set[tuple[ResourceRelation, str]] = field(default_factory=set)
 
     def declare(self, syntax: Syntax, namespace: str, prefix: str | None = None) -> None:
@@ -60,14 +61,15 @@ class Findings(Facts):
     def use(self, syntax: Syntax, namespace: str, term: str, kind: TermKind, times: int = 1) -> None:
         if namespace and 0 < len(term) <= MAX_NAME:
             key = (syntax, namespace, kind, term)
-            if key not in self._terms:
+            if (syntax, namespace) not in self._prefixes:
                 self.declare(syntax, namespace)
             self._terms[key] = self._terms.get(key, 0) + times
 
     def count(self, syntax: Syntax, namespace: str, term: str, kind: TermKind, times: int) -> None:
         """A term that is in no namespace, and so makes no observation."""
         if len(term) <= MAX_NAME:
-            self._terms[syntax, namespace, kind, term] += times
+            key = (syntax, namespace, kind, term)
+            self._terms[key] = self._terms.get(key, 0) + times
 
     def relate(self, relation: ResourceRelation, namespace: str | None) -> None:
         if namespace and len(namespace) <= MAX_NAME and len(self._resources) < MAX_DECLARATIONS:
@@ -116,11 +118,13 @@ class Findings(Facts):
         )
 
     def terms(self) -> tuple[Term, ...]:
-        if len(self._terms) > MAX_TERMS:
+        counted = list(self._terms.items())
+        if len(counted) > MAX_TERMS:
+            counted = nlargest(MAX_TERMS, counted, key=itemgetter(1))
             self.notes.append(f"all but its {MAX_TERMS:,} most frequent terms are left out")
         return tuple(
             Term(encodable(namespace), syntax, encodable(term), kind, times)
-            for (syntax, namespace, kind, term), times in sorted(self._terms.most_common(MAX_TERMS))
+            for (syntax, namespace, kind, term), times in sorted(counted)
         )
 
     def resources(self) -> tuple[Resource, ...]:

@@ -20,6 +20,7 @@ MAX_DETAILED = 2000  # elements that give `term_details`, and as many again whos
 MAX_DETAILS = 1000  # rows of `term_details`
 MAX_VALUES = 8  # different values of one attribute, or texts of one element
 MAX_VALUE = 40  # characters in one of those
+MAX_VALUE_WRITTEN = 200  # and before its white space is collapsed
 MAX_FACT = 500  # characters of a title, generator, error and the like
 
 

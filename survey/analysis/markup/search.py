@@ -22,6 +22,14 @@ def sweep(pattern: bytes) -> re.Pattern[bytes]:
     return cast("re.Pattern[bytes]", compiled)
 
 
+def without(pattern: re.Pattern[bytes], text: bytes) -> bytes:
+    """The text less the matches of a `sweep`; or all of it, if that is more work than PCRE2 allows."""
+    try:
+        return pattern.sub(b"", text)
+    except pcre2.LibraryError:
+        return text
+
+
 def lower(text: bytes) -> bytes:
     lowered: bytes = stringzilla.translate(text, _LOWER_CASE)
     return lowered

@@ -22,6 +22,7 @@ class Context:
         self._terms: ChainMap[str, str] = ChainMap()
         self._expanded: dict[str, tuple[str, str]] = {}
         self.maps: ChainMap[str, None] = ChainMap()
+        self.defines_terms = False  # most contexts are only a URL, and a ChainMap is slow to ask
         self.incomplete = False
 
     def extended(self, given: object) -> "Context":
@@ -29,6 +30,7 @@ class Context:
         new = Context(self._findings)
         new._vocabulary, new._remote = self._vocabulary, self._remote
         new._terms, new.maps = self._terms.new_child(), self.maps.new_child()
+        new.defines_terms = self.defines_terms
         for part in given if isinstance(given, list) else [given]:
             if isinstance(part, str):
                 new._refer(part)
@@ -45,12 +47,12 @@ class Context:
         return self._expanded[name]
 
     def _expand(self, name: str, steps: int) -> tuple[str, str]:
-        meaning = self._terms.get(name, name)
+        meaning = self._terms.get(name, name) if self.defines_terms else name
         if meaning != name and steps:
             return self._expand(meaning, steps - 1)
         if not name or name.startswith(("@", "_:")):
             return "", name
-        if is_iri(name):
+        if ":" in name and is_iri(name):
             return split_iri(name)
         prefix, _, term = name.partition(":")
         if term and prefix in self._terms and steps:
@@ -73,6 +75,7 @@ class Context:
         if isinstance(imported := definitions.get("@import"), str):
             self._refer(imported)
         terms = {term: definition for term, definition in definitions.items() if not term.startswith("@")}
+        self.defines_terms |= bool(terms)
         for term, definition in terms.items():
             if isinstance(definition, dict):
                 if any(container in str(definition.get("@container")) for container in _MAP_CONTAINERS):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import defaultdict
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import MAX_JSON_DEPTH, OverLimit, require_within
@@ -11,6 +11,7 @@ from survey.analysis.rdf.context import Context
 from survey.analysis.rdf.statements import collect
 from survey.records import TermKind
 
+_NESTING = (dict, list)
 _LEVELS = "levels of nested JSON"
 # Authors wrap a script in CDATA or start it with a comment, as they would JavaScript.
 _WRAPPING = re.compile(r"(?:\s++|<!--|(?://\s*+)?<!\[CDATA\[|/\*.*?\*/|//[^\n]*+)*+", re.S)
@@ -63,14 +64,14 @@ def read_script(source: Source, text: str, findings: Findings) -> object:
 class _Walk:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self.names: Counter[tuple[tuple[str, str], TermKind]] = Counter()
+        self.names: defaultdict[tuple[tuple[str, str], TermKind], int] = defaultdict(int)
         self.remote = False  # a context is not at hand, so its statements cannot be known
 
     def visit(self, value: object, context: Context, depth: int) -> None:
         require_within(MAX_JSON_DEPTH, depth, _LEVELS)
         if isinstance(value, list):
             for item in value:
-                if isinstance(item, dict | list):
+                if isinstance(item, _NESTING):
                     self.visit(item, context, depth + 1)
         elif isinstance(value, dict) and "@value" not in value:
             if "@context" in value:
@@ -78,9 +79,9 @@ class _Walk:
                 self.remote |= context.incomplete
             for key, item in value.items():
                 self._member(key, item, context)
-                if isinstance(item, dict) and _is_map(key, item, context):
-                    item = list(item.values())
-                if isinstance(item, dict | list) and key != "@context":
+                if isinstance(item, _NESTING) and key != "@context":
+                    if isinstance(item, dict) and _is_map(key, item, context):
+                        item = list(item.values())
                     self.visit(item, context, depth + 1)
 
     def salvage(self, text: str) -> None:
@@ -111,10 +112,10 @@ class _Walk:
 
 def _is_map(key: str, value: dict[str, object], context: Context) -> bool:
     """Whether its keys are languages or indexes, which are data and not terms."""
-    return key in context.maps or all(map(_LANGUAGE.fullmatch, value))
+    return (context.defines_terms and key in context.maps) or all(map(_LANGUAGE.fullmatch, value))
 
 
 def _first_text(value: object) -> str | None:
-    while value and isinstance(value, dict | list):
+    while value and isinstance(value, _NESTING):
         value = value[0] if isinstance(value, list) else value.get("@value") or [*value.values()]
     return value if isinstance(value, str) else None

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from survey.analysis.findings import Findings
-from survey.analysis.limits import MAX_DETAILED, MAX_DETAILS, MAX_NAME, MAX_VALUE, MAX_VALUES
+from survey.analysis.limits import (
+    MAX_DETAILED,
+    MAX_DETAILS,
+    MAX_NAME,
+    MAX_VALUE,
+    MAX_VALUE_WRITTEN,
+    MAX_VALUES,
+)
 from survey.analysis.markup.namespaces import OWN_ELEMENTS, XML, split_name
 from survey.analysis.xml.parse import Element, Tree
 from survey.records import Syntax, TermDetail
@@ -99,7 +106,7 @@ def _values(texts: list[str | None]) -> list[tuple[str | None, int]]:
     """
     counts: dict[str, int] = {}
     for text in texts:
-        if text and len(text) <= 5 * MAX_VALUE:
+        if text and len(text) <= MAX_VALUE_WRITTEN:
             value = " ".join(text.split())
             counts[value] = counts.get(value, 0) + 1
     kept: list[tuple[str | None, int]] = []

@@ -104,9 +104,10 @@ def _junk_in(source: Source) -> Flaw | None:
 
 def _is_at_a_loose_end(source: Source, error: Error) -> bool:
     """Whether the text stops within a tag, reference, character or section, and the error is only that."""
-    text = source.utf8.rstrip()
-    if error.line <= search.count(text, b"\n"):
+    # Most errors are near the start, which spares a pass over the rest.
+    if any(error.line <= search.count(source.utf8[:end].rstrip(), b"\n") for end in (8192, None)):
         return False
+    text = source.utf8.rstrip()
     if any(text.rfind(closing) < text.rfind(opening) for opening, closing in _SECTIONS.items()):
         return error.type_name.endswith("_NOT_FINISHED") or not text.endswith(b">")
     last_line = text[text.rfind(b"\n") + 1 :].decode(errors="replace")

@@ -25,6 +25,7 @@ from survey.analysis.markup import search
 from survey.analysis.markup.namespaces import XML, split_name
 from survey.analysis.markup.source import Source
 from survey.analysis.xml.flaws import Error, Flaw, flaw_in
+from survey.analysis.xml.prose import without_prose
 from survey.records import Syntax, TermKind
 
 Element: TypeAlias = etree._Element
@@ -110,13 +111,18 @@ def parent_of(element: Element) -> Element | None:
     return element.getparent()
 
 
-def parse_xml(source: Source) -> tuple[Tree | None, Flaw | None]:
-    """The tree of a well-formed document, or of a cut one that is right so far; else the first error."""
+def parse_xml(source: Source, *, prose: bool = True) -> tuple[Tree | None, Flaw | None]:
+    """The tree of a well-formed document, or of a cut one that is right so far; else the first error.
+
+    Without `prose`, a feed's tree may lack its articles and show notes.
+    """
     require_few_elements(source.utf8, MAX_XML_ELEMENTS)
     label = _label(source)
     data, charset = _to_judge(source, label)
-    # The spaces between a sitemap's elements would take a third of its memory.
-    tree, error = parse(data, charset, whole=source.whole, spaces=source.prolog.root != b"urlset")
+    tree, error = None if prose else _abridged(source, data, charset), None
+    if tree is None:
+        # The spaces between a sitemap's elements would take a third of its memory.
+        tree, error = parse(data, charset, whole=source.whole, spaces=source.prolog.root != b"urlset")
     if (tree or (error and error.type_name == _UNBOUND)) and search.contains(source.utf8, b"<!ENTITY"):
         tree = _with_entities(data, charset) or tree
     if tree is None:
@@ -126,6 +132,15 @@ def parse_xml(source: Source) -> tuple[Tree | None, Flaw | None]:
         if ":" in name and name[0] != "{":
             return None, Flaw("undeclared prefix", f"the prefix of {name} is not declared")
     return tree, None
+
+
+def _abridged(source: Source, data: bytes, charset: str | None) -> Tree | None:
+    """None for a broken feed, whose error needs its true line, and for one whose texts are statements."""
+    is_feed = source.prolog.root in (b"rss", b"feed") and not source.prolog.doctype
+    if not (is_feed and source.whole and charset == "utf-8" and data == source.utf8):
+        return None
+    tree, _ = parse(without_prose(data))
+    return tree if tree and "RDF" not in tree.local_names else None
 
 
 def _label(source: Source) -> str | None:
