@@ -37,7 +37,7 @@ def root_of(line: int, address: str) -> tuple[str, bool]:
     if plain := _PLAIN_HOST.fullmatch(address):
         return f"{plain[1] or 'https://'}{plain[2]}/", not plain[1]
     url, bare, address = None, False, feed_address(address, "") or address
-    if _PATTERN.match(address):
+    if _PATTERN.match(address) or _PATTERN.match(normalise(address) or ""):
         raise BadLine(
             line,
             f"{address[:80]!r} is a pattern, and a seed is one site. Name each, as in https://example.org/. "
