@@ -40,11 +40,12 @@ def _write(path: Path, block: Callable[[int], str], size: int) -> None:
 def measure(scratch: Path) -> dict[str, float]:
     """pandas only reads the file; `extract` also writes it as CSV."""
     xml, csv = scratch / "table.xml", scratch / "table.csv"
-    extract = (NSSURVEY, "extract", xml, "--rows", "//row", "--text-as-attributes", "--output", csv)
+    extract = (NSSURVEY, "extract", xml, "--rows", "//row", "--output", csv)
     figures: dict[str, float] = {}
-    for shape, block in (("attributes", _observations), ("elements", _records)):
+    shapes = {"attributes": _observations, "elements": _records, "text_as_attributes": _records}
+    for shape, block in shapes.items():
         _write(xml, block, 10**8)
-        ours = run(*extract).seconds
+        ours = run(*extract, *["--text-as-attributes"] * (shape == "text_as_attributes")).seconds
         theirs = run(sys.executable, "-c", _PANDAS, xml)
         with csv.open("rb") as lines:
             if sum(1 for _ in lines) - 1 != int(theirs.printed):
