@@ -17,7 +17,7 @@ NSSURVEY = Path(sys.executable).with_name("nssurvey")
 @dataclass(frozen=True)
 class Usage:
     seconds: float
-    cpu_seconds: float
+    cpu_seconds: float  # of the whole machine
     peak_megabytes: float  # of all its processes together, shared pages counted once; sampled each second
     printed: str
 
@@ -33,7 +33,7 @@ def run(*command: object, open_files: int | None = None, weigh: bool = False) ->
         while not ended.wait(1):
             samples.append(_memory(process.pid))
 
-    started, used = time.perf_counter(), _children_cpu()
+    started, used = time.perf_counter(), _busy_seconds()
     samples, ended = [0], threading.Event()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, preexec_fn=limit)
     if weigh:
@@ -42,11 +42,13 @@ def run(*command: object, open_files: int | None = None, weigh: bool = False) ->
     ended.set()
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Usage(time.perf_counter() - started, _children_cpu() - used, max(samples) / 1e6, printed)
+    return Usage(time.perf_counter() - started, _busy_seconds() - used, max(samples) / 1e6, printed)
 
 
-def _children_cpu() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def _busy_seconds() -> float:
+    """Of the whole machine: `getrusage` would miss the processes that nobody waits for."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
 
 
 def _memory(pid: int) -> int:

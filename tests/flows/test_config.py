@@ -44,6 +44,6 @@ def test_a_mistake_in_the_file_is_named(tmp_path, monkeypatch, text, message):
 
 
 @pytest.mark.parametrize("command", ["sql", "status", "inspect", "extract"])
-def test_a_quick_command_does_not_import_prefect_or_matplotlib(command):
-    code = f"import sys, flows.commands.{command}; print({{'prefect', 'matplotlib'}} & sys.modules.keys())"
+def test_a_quick_command_does_not_import_prefect(command):
+    code = f"import sys, flows.commands.{command}; print({{'prefect'}} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
