@@ -51,7 +51,7 @@ class Frontier:
         from_root: bool = False,
         periods: Mapping[str, int] | None = None,
     ) -> None:
-        if not candidates:
+        if not candidates or not (self.budget or self._waiting):
             return
         pool, taken, changed = self._waiting, dict(Counter(self._taken)), False
         horizons = self._horizons

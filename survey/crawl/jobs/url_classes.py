@@ -82,7 +82,7 @@ _LANGUAGE = re.compile(
     r"/(?:ar|bg|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|he|hi|hr|hu|it|ja|ko|lt|lv|mt|nb|nl|no|pl|pt|ro|ru|sk|sl"
     r"|sr|sv|th|tr|uk|vi|zh)(?:[-_][a-z]{2}|-han[st])?(?![^/?])"
 )
-_SECTION = re.compile(rf"[^/]*+//[^/]*+(({_LANGUAGE.pattern})?+/?+([^/?]*+)/?+(.*+))")
+_SECTION = re.compile(rf"[^/]*+//[^/]*+(((?=/..[-_/?]|/..$){_LANGUAGE.pattern})?+/?+([^/?]*+)/?+(.*+))")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _QUERY_VALUE = re.compile("=[^&]*")
 
@@ -114,11 +114,11 @@ def section_of(url: str, found_by: FoundBy, language: str, from_root: bool) -> t
     assert parts
     whole, spoken, segment, below = parts.groups()
     kind = found_by if found_by in _ANNOUNCED else _kind(whole, found_by)
-    if kind in ("page", "promising", "story") and spoken and spoken != language:
+    if spoken and spoken != language and kind in ("page", "promising", "story"):
         kind = "translation"
     elif kind == "page" and from_root:
         kind = "front"
-    return _section(kind, segment), below
+    return _section(kind, _pattern(segment)), below
 
 
 def branch_in(section: Section, below: str) -> Branch:
@@ -130,9 +130,9 @@ def branch_in(section: Section, below: str) -> Branch:
 
 
 @lru_cache(maxsize=4096)
-def _section(kind: str, segment: str) -> Section:
+def _section(kind: str, pattern: str) -> Section:
     top = crc32(kind.encode())
-    return Section(_PRIORITIES.get(kind, _OTHER_XML), top, _node(top, _pattern(segment)))
+    return Section(_PRIORITIES.get(kind, _OTHER_XML), top, _node(top, pattern))
 
 
 def _node(parent: int, name: str) -> int:
@@ -150,10 +150,12 @@ def _local(url: str) -> str:
 
 def _kind(whole: str, found_by: FoundBy) -> str:
     path, _, query = whole.partition("?")
-    named = _kind_of_name(path.rstrip("/").rpartition("/")[2])
+    name = path.rstrip("/").rpartition("/")[2]
+    is_title = name.count("-") > 1 and "." not in name  # most are, and would only crowd the cache
+    named = "" if is_title else _kind_of_name(name)
     if named == "index":
         named = _kind_of_name(_FOLDER_PAGE.sub("", path).rpartition("/")[2])
-    if named.startswith((".", "/")):
+    if named and named[0] in "./":
         return named
     if query and (hint := _XML_IN_QUERY.search(query)):
         return f"/{hint[1]}"
@@ -163,7 +165,9 @@ def _kind(whole: str, found_by: FoundBy) -> str:
         return dull.lastgroup or "tool"
     if named == "tool" or (named == "promising" and not query):
         return named
-    return "sequel" if _SEQUEL.search(path) else "story" if _STORY.search(path) else "page"
+    if ("/page/" in path or "/index" in path) and _SEQUEL.search(path):
+        return "sequel"
+    return "story" if _STORY.search(path) else "page"
 
 
 @lru_cache(maxsize=4096)
