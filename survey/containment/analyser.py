@@ -11,6 +11,8 @@ from survey.containment.channel import Channel
 from survey.errors import SurveyError
 
 _MOST_IDLE = 2
+# glibc would give back what a large feed took, and getting it again for the next costs a tenth of its time.
+_KEEP_FREED_MEMORY = dict.fromkeys(("MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"), str(2**25))
 _idle: list["Analyser"] = []  # shared by all threads: starting one takes as long as a hundred pages
 
 
@@ -27,7 +29,7 @@ class Analyser:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                env=_KEEP_FREED_MEMORY | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
         try:
             self.channel.receive(type(None))

@@ -1,6 +1,7 @@
 """One document in an analyser, which is watched while it takes long."""
 
 from contextlib import suppress
+from functools import cached_property
 
 from survey.containment.analyser import Analyser, idle_analyser
 from survey.containment.channel import Request
@@ -73,16 +74,18 @@ class _Watch:
     """Measures from outside. macOS does not enforce a limit on memory, and parsers take a refusal badly."""
 
     def __init__(self, analyser: Analyser, capture: Capture) -> None:
+        self._pid = analyser.process.pid
+        self._capture = capture
+        self._used_before = self.usage()[0]
+
+    @cached_property
+    def _megabytes(self) -> int:
         from survey.analysis.http.body import WrongEncoding, inflate
 
-        self._pid = analyser.process.pid
-        self._used_before = self.usage()[0]
         try:
-            megabytes = len(inflate(capture)[0]) // 10**6
+            return len(inflate(self._capture)[0]) // 10**6
         except WrongEncoding:
-            megabytes = 0
-        self._seconds = SECONDS + SECONDS_PER_MB * megabytes
-        self._memory = MEMORY_MB + MEMORY_PER_MB * megabytes
+            return 0
 
     def usage(self) -> tuple[float, float]:
         """The analyser's seconds of CPU time so far, and its megabytes of memory now."""
@@ -96,8 +99,11 @@ class _Watch:
 
     def excess(self) -> str | None:
         seconds, memory = self.usage()
-        if memory > self._memory:
-            return f"it took over {self._memory:,} MB of memory"
-        if seconds - self._used_before > self._seconds:
-            return f"it took over {self._seconds} s of CPU time"
+        seconds -= self._used_before
+        if memory <= MEMORY_MB and seconds <= SECONDS:  # whatever its size, which is costly to learn
+            return None
+        if memory > (allowed := MEMORY_MB + MEMORY_PER_MB * self._megabytes):
+            return f"it took over {allowed:,} MB of memory"
+        if seconds > (allowed := SECONDS + SECONDS_PER_MB * self._megabytes):
+            return f"it took over {allowed} s of CPU time"
         return None
