@@ -1,5 +1,6 @@
 """`survey.analysis.response.read` for documents from strangers: contained, and giving up on costly sites."""
 
+import time
 from collections import defaultdict
 
 from survey.containment.channel import Request
@@ -17,6 +18,7 @@ class Reader:
     """Cheap to make. Without a `site`, a document counts against none."""
 
     def __init__(self, handle_proxy: str = HANDLE_PROXY, *, media: bool = False) -> None:
+        self.held_up = 0.0  # seconds for which `read_in_loop` has made its loop wait
         self._handle_proxy = handle_proxy
         self._media = media
         self._stopped: defaultdict[str | None, set[str]] = defaultdict(set)  # each site's URLs
@@ -46,7 +48,9 @@ class Reader:
         job = Job(Request(capture, self._handle_proxy, self._media))
         self._slow[job] = site
         try:
+            began = time.monotonic()
             analysis = job.wait(_PATIENCE)
+            self.held_up += time.monotonic() - began
             while not analysis:
                 await sleep(_GLANCE)
                 analysis = job.wait(0)

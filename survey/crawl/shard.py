@@ -96,7 +96,14 @@ async def _crawl(shard: Shard, part: Part, wrap_site: SiteWrapper | None, open_s
     async with open_source(shard, given, part) as source:
         visitor = Visitor(source, settings, part.archive)
         _catch_up(given, part, source, tally)
-        time_left = TimeLeft(shard.stage, settings, given, source.delay, tally)
+        time_left = TimeLeft(
+            shard.stage,
+            settings,
+            given,
+            source.delay,
+            tally,
+            lambda: time.thread_time() + visitor.reader.held_up,
+        )
 
         async def crawl_site(job: SiteJob) -> None:
             crawl = SiteCrawl(job, visitor, journal).run

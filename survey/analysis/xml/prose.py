@@ -10,7 +10,7 @@ from survey.analysis.markup import search
 _NOT_A_TAG = rb"(?:!--.*?(?:-->|\z)|!\[CDATA\[.*?(?:\]\]>|\z)|\?.*?(?:\?>|\z))(*SKIP)(*FAIL)"
 _HOLDER = rb'(?:description|(?:itunes:)?summary|content(?::encoded)?)(?: type="\w++")?>'
 # Too long to be a value in `term_details`. Each repeat takes at least one whole character.
-_LONG = rb"(?=\s*+<!\[CDATA\[(?:[^\]]%(rest)s){%(least)d}|(?>&[^;<]*+;|[^<]%(rest)s){%(least)d})" % {
+_LONG = rb"(?=\s*+<!\[CDATA\[(?:[^\]]%(rest)s){%(least)d}|(?>&[^;<]{2,6}+;|[^<]%(rest)s){%(least)d})" % {
     b"rest": rb"[\n\x80-\xbf]*+",
     b"least": MAX_VALUE_WRITTEN + 1,
 }

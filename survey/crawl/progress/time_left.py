@@ -1,6 +1,5 @@
 """How long a shard still needs: as long as its busiest host or domain, or as its CPU, if that is longer."""
 
-import time
 from collections import Counter
 from collections.abc import Callable
 
@@ -20,7 +19,9 @@ class TimeLeft:
         given: ShardInput,
         delay_of: Callable[[str], float],
         tally: Tally,
+        worked: Callable[[], float],
     ) -> None:
+        """`worked` is a clock that runs while the shard, or its analyser, is busy."""
         self._settings = settings
         self._delay_of = delay_of
         self._tally = tally
@@ -30,7 +31,7 @@ class TimeLeft:
         self._planned.update((job.site, host_of(job.hop.url)) for job in given.fetch_jobs)
         self._planned.update({(job.site, min(job.scope.hosts)): job.budget for job in given.sites})
         self._pages_at_start = self._pages()
-        self._cpu_at_start = time.thread_time()
+        self._worked, self._worked_at_start = worked, worked()
 
     def seconds(self) -> float:
         """An upper estimate: a site may have fewer pages than its budget."""
@@ -44,7 +45,7 @@ class TimeLeft:
             requests = Counter({host: min(count, most) for host, count in requests.items()})
         waiting = politeness_floor(requests, self._settings, self._delay_of)
         pages = self._pages() - self._pages_at_start
-        working = requests.total() * (time.thread_time() - self._cpu_at_start) / pages if pages > 500 else 0
+        working = requests.total() * (self._worked() - self._worked_at_start) / pages if pages > 500 else 0
         return max(waiting, working) + self._still_to_crawl
 
     def _pages(self) -> int:

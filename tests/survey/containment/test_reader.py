@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -60,3 +61,9 @@ def test_an_analyser_that_spins_dies_with_its_parent(faults_met, tmp_path):
         [analyser] = analysers(parent.pid)
         parent.kill()
     wait_until(lambda: not analyser.is_running() or analyser.status() == psutil.STATUS_ZOMBIE, timeout=4)
+
+
+def test_the_time_that_a_loop_waits_for_its_analyser_is_counted():
+    reader = Reader()
+    asyncio.run(reader.read_in_loop(capture(page("/a"))))
+    assert reader.held_up > 0
