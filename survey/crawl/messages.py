@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from sys import intern
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from survey.crawl.policy.cookies import SetCookie
 from survey.crawl.policy.network import Network
@@ -18,6 +20,9 @@ class Pointer(Struct, frozen=True, array_like=True, gc=False):
 
     part: str
     offset: int
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "part", intern(self.part))  # one copy for all the sites of a shard
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -94,6 +99,9 @@ class RobotsFile(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):
     outcome: Outcome | None = None  # of every URL that it governs
     detail: str = ""
     connected: bool = True
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "text", intern(self.text))  # the sites of a platform have the same
 
 
 class FetchReport(Struct, frozen=True, omit_defaults=True, gc=False, tag=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from survey.records import FoundBy
 from survey.settings import Unit
@@ -14,6 +15,10 @@ class Scope(Struct, frozen=True, gc=False):
 
     pages: tuple[str, ...]
     others: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if self.others == self.pages:  # as for most sites, of which a shard may hold 50,000
+            force_setattr(self, "others", self.pages)
 
     def holds(self, url: str, found_by: FoundBy) -> bool:
         return url.startswith(self.pages if found_by == "page" else self.others)
@@ -47,7 +52,7 @@ def scope_of(arrivals: Iterable[tuple[str, str]], unit: Unit) -> Scope:
                 hosts.add(f"{scheme}://{authority_of(url)}/")
                 pages.add(f"{scheme}://{authority_of(url)}{confined}")
     ordered = tuple(sorted(pages))
-    return Scope(ordered, tuple(sorted(hosts)) if unit == "host" and hosts != pages else ordered)
+    return Scope(ordered, tuple(sorted(hosts)) if unit == "host" else ordered)
 
 
 def _path(url: str) -> str:

@@ -29,7 +29,8 @@ class TimeLeft:
         self._still_to_crawl = (settings.pages_per_site - 1) * settings.delay if stage == "settle" else 0
         self._planned: Counter[tuple[str, str]] = Counter()
         self._planned.update((job.site, host_of(job.hop.url)) for job in given.fetch_jobs)
-        self._planned.update({(job.site, min(job.scope.hosts)): job.budget for job in given.sites})
+        for job in given.sites:
+            self._planned[job.site, min(job.scope.hosts)] = job.budget
         self._pages_at_start = self._pages()
         self._worked, self._worked_at_start = worked, worked()
 

@@ -86,7 +86,8 @@ class _Survey:
         settled = settle(self.sites, passes.fetch_jobs("settle", root_jobs(sites)))
         duplicates = claim(settled, self.owners, self.settings.unit)
         for site in sites:
-            self.sites[site.site] = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
+            now = replace(site, round=passes.round, duplicate_of=duplicates.get(site.site))
+            self.sites[site.site] = site if now == site else now  # the caller still holds the old one
         own = (settled.pop(name) for name in sorted(settled) if name not in duplicates)
         return list(site_jobs(own, self.owners, passes.delays, self.settings))
 
