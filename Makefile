@@ -11,7 +11,7 @@ demo: $(VENV)/.base
 	$(BIN)/nssurvey demo
 
 test: $(VENV)/.test $(VENV)/duckdb-1 $(VENV)/pywb/.installed
-	$(BIN)/pytest -n 3
+	$(BIN)/pytest -n 4 --dist loadfile
 
 # A real run, a scheduled firing and an import, for another Python: make smoke PYTHON=python3.14 VENV=.venv/3.14
 smoke: $(VENV)/.test

@@ -12,7 +12,7 @@ BENCHMARKS: dict[str, Callable[[Path, Path], dict[str, float]]] = {
     "crawl": partial(crawl_speed.against_scrapy, sites=2000, budget=50, delay=0.05),
     # Few enough for each site to be a Prefect task.
     "short": partial(crawl_speed.against_scrapy, sites=1000, budget=25, delay=0.3),
-    "feeds": partial(crawl_speed.against_scrapy, sites=3000, budget=1, delay=0.3, root="podcast.xml"),
+    "feeds": partial(crawl_speed.against_scrapy, sites=1000, budget=1, delay=0.3, root="podcast.xml"),
     "scale": crawl_speed.at_scale,
     "import": import_speed.measure,
     "report": report_speed.measure,

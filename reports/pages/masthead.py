@@ -10,6 +10,16 @@ _FOLDER_ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[^\s?#]*)?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Masthead:
+    """The survey's name and address.
+
+    Parameters
+    ----------
+    title
+        The survey's name, on the report's pages, in its feed and in messages.
+    base_url
+        Where the report is published, so that its feed and messages have absolute links.
+    """
+
     title: str | None = None
     base_url: str | None = None  # of `site/`
 

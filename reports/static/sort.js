@@ -31,10 +31,11 @@ for (const heading of document.querySelectorAll("table.sortable thead th:not(.un
   heading.append(button);
 }
 
+const fits = (box) => box.querySelector("table")?.offsetWidth <= box.offsetWidth;
 const fitting = new ResizeObserver((entries) => {
-  for (const { target: box } of entries) {
-    const fits = box.querySelector("table")?.offsetWidth <= box.offsetWidth;
-    requestAnimationFrame(() => box.classList.toggle("fits", fits));
-  }
+  for (const { target: box } of entries) requestAnimationFrame(() => box.classList.toggle("fits", fits(box)));
 });
-for (const box of document.querySelectorAll(".scroll")) fitting.observe(box);
+// At once, too: the browser is about to scroll to the address's fragment, and must find it where it will stay.
+const boxes = [...document.querySelectorAll(".scroll")];
+for (const box of boxes.filter(fits)) box.classList.add("fits");
+for (const box of boxes) fitting.observe(box);

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import msgspec
@@ -42,9 +43,10 @@ class Comparer:
         self._db = db
         self._tables: dict[str, str] = {}  # the temporary ones, and the run of each
         self._pair: tuple[str, str] | None = None  # that `fates` is about
+        self.method = cache(self._read_method)
         db.execute(script(__package__, "macros.sql"))
 
-    def method(self, run: str) -> Method:
+    def _read_method(self, run: str) -> Method:
         [(source, analysis, sampling, settings, format)] = self._db.execute(f"""
             SELECT source, method_version, sampling_version, settings, format_version
             FROM {database_of(run)}.runs

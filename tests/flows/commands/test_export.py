@@ -1,5 +1,6 @@
 import os
 import subprocess
+import zipfile
 from pathlib import Path
 
 import duckdb
@@ -8,11 +9,13 @@ import pytest
 from flows.commands import export
 from survey.errors import SurveyError
 from survey.export.destination import staging
+from survey.importing.run import import_run
 from survey.store.folder import DataFolder
 from survey.store.snapshots import TABLES
 from survey.trends import HISTORY_TABLES
 from tests.support.command import NSSURVEY
-from tests.support.questions import DC, DOCS, examples, seal_two_months
+from tests.support.questions import ATOM, DC, DOCS, examples, seal_two_months
+from tests.support.warcs import response, write_warc
 
 
 @pytest.fixture(scope="module")
@@ -22,13 +25,27 @@ def surveyed(tmp_path_factory):
     return folder
 
 
-def test_the_manuals_commands_run(surveyed):
-    home, script = surveyed.root.parent, "".join(examples((DOCS / "exports.md").read_text("utf-8"), "sh"))
+def test_the_manuals_commands_run(folder, tmp_path):
+    feed = f'<rss xmlns:dc="{DC}"><channel><title>A & B</title><dc:transcript/></channel></rss>'
+    warc = write_warc(tmp_path / "a.warc.gz", response("http://example.org/feed", feed.encode()))
+    import_run(folder, "2027-01", [warc], workers=1, any_date=True)
+    home, script = tmp_path, "".join(examples((DOCS / "exports.md").read_text("utf-8"), "sh"))
     path = f"{Path(NSSURVEY).parent}:{os.environ['PATH']}"
     out = subprocess.check_output(["sh", "-ec", script], cwd=home, env=os.environ | {"PATH": path}, text=True)
     assert DC in out
     for name in "descriptions.ttl", "example.xml", "mirror/files.xml", "map.html":
         assert "http://example.org/feed" in (home / name).read_text("utf-8")
+    for name in "transcripts", "ampersands":
+        assert [path.read_text() for path in (home / name / "2027-01").iterdir()] == [feed]
+    assert zipfile.is_zipfile(home / "example.epub") and zipfile.is_zipfile(home / "edited.epub")
+
+
+def test_the_manual_ranks_the_terms_that_a_parser_lacks(surveyed, monkeypatch):
+    monkeypatch.chdir(surveyed.root.parent)
+    Path("supported.csv").write_text(f"vocabulary,term\n{DC},creator\n")
+    with duckdb.connect() as client:
+        query = examples((DOCS / "exports.md").read_text("utf-8"), "sql")[0]
+        assert client.execute(query).fetchall() == [(ATOM, "link", 7)]
 
 
 def test_parquet_has_the_runs_rows_of_every_table(surveyed, tmp_path):

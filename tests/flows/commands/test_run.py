@@ -86,7 +86,7 @@ def test_a_plan_requests_and_writes_nothing(surveyor):
         (("--cluster", "http://127.0.0.1:1"), "such as tcp://"),
         (("--watch", "atomm"), "names no vocabulary"),
         (("--seeds", "absent.txt"), "absent.txt"),
-        (("--pages-per-site", 10**12), "of disk"),
+        (("--pages-per-site", 10**9), "of disk"),
     ],
 )
 def test_a_mistake_is_refused_before_anything_is_started_or_set_aside(surveyor, arguments, message):

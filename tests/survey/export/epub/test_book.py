@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -77,7 +78,7 @@ def chapters(path):
 
 def check(path):
     if not (EPUBCHECK.exists() and shutil.which("java")):
-        pytest.skip("EPUBCheck is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("EPUBCheck is not installed")
     command = ["java", "-Xss8m", "-XX:TieredStopAtLevel=1", "-jar", EPUBCHECK, "--failonwarnings", path]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

@@ -37,7 +37,9 @@ def ask(folder, query, notify=print):
 
 def test_the_manuals_queries_equal_their_sql(folder):
     seal_two_months(folder)
-    pairs = list(zip(examples(MANUAL, "sparql"), examples(MANUAL, "sql"), strict=True))
+    pairs = list(
+        zip(examples(MANUAL, "sparql"), examples(MANUAL.partition("\n## RDF")[2], "sql"), strict=True)
+    )
     assert len(pairs) == 3
     for sparql, sql in pairs:
         columns, rows = answer(folder, "2027-02", sparql, print)
