@@ -1,6 +1,7 @@
 """A real web on loopback, which logs what it is asked and can misbehave on request."""
 
 import asyncio
+import inspect
 import threading
 import time
 from collections import defaultdict
@@ -171,7 +172,7 @@ class Web:
                 self.log.append(request)
                 path = request.target.removeprefix(f"http://{headers['host']}")  # as sent to a proxy
                 answer = site.get(path) or (path != "/robots.txt" and site.get("*")) or reply("gone", 404)
-                if callable(answer) and not asyncio.iscoroutinefunction(answer):
+                if callable(answer) and not inspect.iscoroutinefunction(answer):
                     answer = answer(request)
                 if callable(answer):
                     await answer(writer)

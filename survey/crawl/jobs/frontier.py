@@ -17,6 +17,7 @@ from survey.crawl.jobs.url_classes import NODE_BITS, Branch, Priority, branch_in
 from survey.crawl.messages import Candidate
 
 _FRACTION = 2.0**-NODE_BITS  # a node counts as part of a turn, which breaks ties and sorts faster than a pair
+_PERIODS = attrgetter("periods")
 
 
 class _Waiting(Struct, gc=False):
@@ -107,12 +108,18 @@ def _in_order(entries: list[_Waiting], turns: dict[int, int]) -> list[_Waiting]:
             turns[node] = turn + 1
             entry.turn = turn + node * _FRACTION
         entries.sort(key=attrgetter("turn"))
-    entries.sort(
-        key=attrgetter("periods"), reverse=True
-    )  # a document that is read twice is the best evidence
+    entries.sort(key=_PERIODS, reverse=True)
     for entry in entries:
         kind = entry.branch[0]
         turn = turns.get(kind, 0)
         turns[kind] = turn + 1
         entry.due = entry.priority.due(turn) + kind * _FRACTION
-    return sorted(entries, key=attrgetter("due"))
+    entries.sort(key=attrgetter("due"))
+    return _lasting_pages_first(entries) if entries and entries[0].periods else entries
+
+
+def _lasting_pages_first(ordered: list[_Waiting]) -> list[_Waiting]:
+    """A document that is read twice is the best evidence. Pages trade places; feeds and files keep theirs."""
+    pages = [entry for entry in ordered if entry.priority.first_due > 0]
+    best = iter(sorted(pages, key=_PERIODS, reverse=True))
+    return [next(best) if entry.priority.first_due > 0 else entry for entry in ordered]
