@@ -9,6 +9,7 @@ import duckdb
 
 from benchmarks.commands import NSSURVEY, Usage, run
 from benchmarks.page_server import LATENCY, NETWORK, Log, Server, serving
+from survey.store.archive import files_of
 from survey.store.folder import DataFolder
 
 _RUN = "2027-01"
@@ -51,13 +52,16 @@ def against_scrapy(
     with duckdb.connect(folder.snapshot(_RUN), read_only=True) as db:
         [(documents,)] = db.execute("SELECT count(*) FROM documents").fetchall()
     archived = sum(file.stat().st_size for file in folder.archive(_RUN).iterdir())
+    seconds = ours.seconds_until_written(files_of(folder.archive(_RUN)))
+    speed = ours.pages / seconds
+    peer_speed = theirs.pages / theirs.seconds_until_written(scratch.glob("peer-*.jsonl"))
     return {
         "pages": ours.pages,
         "peer_pages": theirs.pages,
-        "pages_per_second": ours.pages_per_second,
-        "peer_pages_per_second": theirs.pages_per_second,
-        "ratio": ours.pages_per_second / theirs.pages_per_second,
-        "seconds_before_and_after_the_crawl": usage.seconds - ours.seconds,
+        "pages_per_second": speed,
+        "peer_pages_per_second": peer_speed,
+        "ratio": speed / peer_speed,
+        "seconds_before_and_after_the_crawl": usage.seconds - seconds,
         "snapshot_bytes_per_document": folder.snapshot(_RUN).stat().st_size / documents,
         "archive_bytes_per_document": archived / documents,
     }

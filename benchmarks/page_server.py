@@ -12,7 +12,7 @@ import re
 import resource
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
@@ -43,9 +43,9 @@ class Log:
     def seconds(self) -> float:
         return self.last - self.first
 
-    @property
-    def pages_per_second(self) -> float:
-        return self.pages / self.seconds
+    def seconds_until_written(self, outputs: Iterable[Path]) -> float:
+        """From the first request. A crawler may have many responses in hand after its last one."""
+        return max(path.stat().st_mtime for path in outputs) - self.first
 
 
 def _localised(page: bytes) -> bytes:
