@@ -11,6 +11,7 @@ from survey.records import Capture
 T = TypeVar("T")
 
 _HEAD = 8  # bytes, which hold the length of a message
+_encode_into = msgspec.msgpack.Encoder().encode_into
 
 
 class Request(msgspec.Struct, array_like=True, gc=False):
@@ -33,8 +34,10 @@ class Channel:
         self._poll.register(end, select.POLLIN)
 
     def send(self, message: object) -> None:
-        encoded = msgspec.msgpack.encode(message)
-        self._end.sendall(len(encoded).to_bytes(_HEAD) + encoded)
+        framed = bytearray(_HEAD)
+        _encode_into(message, framed, _HEAD)
+        framed[:_HEAD] = (len(framed) - _HEAD).to_bytes(_HEAD)
+        self._end.sendall(framed)
 
     def ready(self, seconds: float) -> bool:
         """Wait that long for a message, or for the other side's end."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from survey.analysis.http.body import GZIP_MEMBER, whole_member
+from survey.analysis.markup import search
 from survey.crawl.live.head import header_fields
 
 _HEAD_LIMIT = 2**17
@@ -172,7 +173,7 @@ class Archive:
 
     def _next_member(self, offset: int) -> int:
         """Where the next gzip member seems to start, if that is near; else -1."""
-        return self._data.find(GZIP_MEMBER, offset + 1, offset + _USUAL_SIZE)
+        return search.find(memoryview(self._data), GZIP_MEMBER, offset + 1, offset + _USUAL_SIZE)
 
     def _inflated(self, offset: int, limit: int) -> tuple[bytes, int, int]:
         """At least the first `limit` bytes of a gzip member's content, its size, and where it ends."""

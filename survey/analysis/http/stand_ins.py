@@ -29,9 +29,9 @@ _KINDS = [
 
 _QUOTED = re.compile(rb"<(?:article|pre|code)[\s>]")
 _HEADING = re.compile(rb"<(title|h1)\b[^<>]*+>([^<]{1,200})")
-_MARKUP = re.compile(rb"<(?:(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+|[^<>]*+>)")
+_MARKUP = search.sweep(rb"<(?:(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+|[^<>]*+>)")
 # Request ids, nonces, dates and times.
-_VOLATILE = re.compile(rb"\b(?:[0-9a-f]{6,}+(?:-[0-9a-f]{4,}+)*+|(?=[a-z_]*+\d)\w{16,}+)\b|\d\d:\d\d:\d\d")
+_VOLATILE = search.sweep(rb"\b(?:[0-9a-f]{6,}+(?:-[0-9a-f]{4,}+)*+|(?=[a-z_]*+\d)\w{16,}+)\b|\d\d:\d\d:\d\d")
 
 
 def challenger_in_headers(capture: Capture) -> str | None:
@@ -50,7 +50,7 @@ def resemblance(url: str, lowered: bytes) -> tuple[str | None, str | None]:
     """A page's `stand_in` and `likeness`."""
     if not _has_links_within(3 * _FEW_LINKS, lowered):
         return None, None
-    text = len(_MARKUP.sub(b"", lowered).translate(None, b" \t\r\n"))
+    text = len(search.without(_MARKUP, lowered).translate(None, b" \t\r\n"))
     if text > _LITTLE_TEXT:
         return None, None
     bare = _has_links_within(_FEW_LINKS, lowered)
@@ -76,4 +76,4 @@ def _likeness(url: str, lowered: bytes, text: int) -> str:
         lowered = lowered.replace(written.lower().encode(), root.encode())
     telling = text >= _A_SENTENCE or search.contains(lowered, b"<script>")
     owner = b"" if telling else authority_of(url).encode()
-    return blake2b(owner + _VOLATILE.sub(b"", lowered), digest_size=8).hexdigest()
+    return blake2b(owner + search.without(_VOLATILE, lowered), digest_size=8).hexdigest()

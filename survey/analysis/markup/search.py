@@ -12,6 +12,7 @@ _LOWER_CASE = bytes(range(256)).lower()
 
 contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 count: Callable[[bytes, bytes], int] = stringzilla.count
+find: Callable[[bytes | memoryview, bytes, int, int], int] = stringzilla.find
 
 
 def sweep(pattern: bytes) -> re.Pattern[bytes]:
