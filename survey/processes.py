@@ -23,7 +23,7 @@ def check_workers(workers: int | None) -> None:
 
 
 def collect_seldom() -> None:
-    """For a process that analyses pages: each makes thousands of short-lived objects, and hardly a cycle."""
+    """For work on pages or rows, which makes millions of short-lived objects and hardly a cycle."""
     gc.set_threshold(100_000)
 
 

@@ -1,6 +1,5 @@
 """`nssurvey extract`: XML as a table."""
 
-import gc
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from itertools import chain, islice
@@ -18,6 +17,7 @@ from survey.export.table.extract import Table, extract, suggest
 from survey.export.table.mending import Account
 from survey.export.table.prefixes import Prefixes
 from survey.export.table.sources import XmlInput, archived_sources, file_sources
+from survey.processes import collect_seldom
 from survey.store.folder import DataFolder, replacing
 
 
@@ -72,7 +72,7 @@ def command(
         notify("These paths are from the first megabyte. Give one as --rows.")
         return
 
-    gc.set_threshold(100_000)  # rows are millions of small containers, and hold no cycles
+    collect_seldom()
     table = extract(
         sources,
         rows,

@@ -103,6 +103,7 @@ def _spooled(batches: Iterator[list[Cells]], nested_as_text: bool) -> Table:
     """The last row may bring a new column, so the rows wait in a temporary file until all are known."""
     spool = tempfile.TemporaryFile()  # noqa: SIM115 - `_replay` closes it
     names: dict[str, None] = {}
+    sizes = []
     for batch in batches:
         present = dict.fromkeys(chain.from_iterable(batch))
         names |= present
@@ -111,8 +112,8 @@ def _spooled(batches: Iterator[list[Cells]], nested_as_text: bool) -> Table:
         columns = {name: [cells.get(name) for cells in batch] for name in present}
         if nested_as_text:
             columns = {name: _as_text(column) for name, column in columns.items()}
-        spool.write(msgspec.json.encode((len(batch), columns)) + b"\n")
-    return Table(list(names), _replay(spool, list(names)))
+        sizes.append(spool.write(msgspec.msgpack.encode((len(batch), columns))))
+    return Table(list(names), _replay(spool, sizes, list(names)))
 
 
 def _as_text(column: list[object]) -> list[object]:
@@ -124,10 +125,10 @@ def _as_text(column: list[object]) -> list[object]:
     ]
 
 
-def _replay(spool: IO[bytes], names: list[str]) -> Iterator[Sequence[object]]:
+def _replay(spool: IO[bytes], sizes: list[int], names: list[str]) -> Iterator[Sequence[object]]:
     with spool:
         spool.seek(0)
-        for count, columns in map(msgspec.json.decode, spool):
+        for count, columns in map(msgspec.msgpack.decode, map(spool.read, sizes)):
             absent = [None] * count
             yield from (
                 zip(*[columns.get(name, absent) for name in names], strict=True) if names else [()] * count

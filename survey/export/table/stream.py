@@ -4,6 +4,7 @@ The parser builds the tree a piece at a time. After each piece libxml2 finds the
 and all that is finished with is cut away. No Python runs for an element that is not in a row.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from html.entities import name2codepoint
 from itertools import chain
@@ -14,7 +15,7 @@ from lxml import etree
 from survey.errors import SurveyError
 from survey.export.table.prefixes import Meanings, Prefixes
 from survey.export.table.sources import XmlInput
-from survey.export.table.xpath import Expression
+from survey.export.table.xpath import NAME, Expression
 
 Element = etree._Element
 _T = TypeVar("_T")
@@ -106,7 +107,7 @@ def stream_rows(
     for number, (root, complete) in enumerate(trees):
         if read is None:
             read = reader_for(meanings := prefixes.within(namespaces_of(root)))
-            find_rows, find_candidates = rows.compile(meanings), candidates.compile(meanings)
+            find_rows, find_candidates = _finder(rows, meanings), _finder(candidates, meanings)
         if number < due and not complete:
             continue
         found: list[Element] = find_rows(root)
@@ -122,6 +123,14 @@ def stream_rows(
                 del parent[:-1]
                 last_cut = number
         due = 2 * number - last_cut  # a row that spans many pieces is searched ever more seldom
+
+
+def _finder(path: Expression, meanings: Meanings) -> Callable[[Element], list[Element]]:
+    """The commonest kind of path, `//name`, is several times faster without XPath."""
+    if simple := re.fullmatch(rf"(?://)?({NAME})", path.written):
+        tag = "{*}" + simple[1]
+        return lambda root: [row for row in root.getroottree().iter(tag) if row.prefix is None]
+    return path.compile(meanings)
 
 
 def _spine(root: Element, candidates: set[Element]) -> tuple[list[Element], Element | None]:
