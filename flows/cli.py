@@ -28,7 +28,7 @@ COMMANDS = {
     "sql": "Query every run and the history, read-only.",
     "inspect": "Show what the survey would record about files or URLs.",
     "lookup": "Fetch namespace documents and news feeds for the directory.",
-    "export": "Write a run as RDF, as a site hierarchy or as Parquet.",
+    "export": "Write a run as documents, an e-book, a site hierarchy, Parquet or RDF.",
     "sparql": "Query a run's descriptions and collected statements.",
     "extract": "Turn XML into a table.",
 }

@@ -10,7 +10,7 @@ from survey.settings import Settings
 from survey.urls import domain_of, host_in
 
 # The figures of docs/performance.md, the sizes with room for larger pages and for sealing.
-_CPU_PER_DOCUMENT = 0.0036
+CPU_PER_DOCUMENT = 0.0042
 _BYTES_KEPT_PER_DOCUMENT = 32_000
 _BYTES_WORKING_PER_DOCUMENT = 16_000
 
@@ -36,7 +36,7 @@ def estimate(sites: Sequence[Site], settings: Settings, workers: int) -> Estimat
     documents = requests.total() - len(sharing) + settings.discover * settings.pages_per_site
     waiting = politeness_floor(requests, settings, lambda host: settings.delay) - settings.delay
     kept = documents * _BYTES_KEPT_PER_DOCUMENT
-    seconds = max(waiting, documents * _CPU_PER_DOCUMENT / workers)
+    seconds = max(waiting, documents * CPU_PER_DOCUMENT / workers)
     return Estimate(requests, sharing, seconds, kept, kept + documents * _BYTES_WORKING_PER_DOCUMENT)
 
 

@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 from survey.crawl.messages import ShardInput
 from survey.crawl.policy.allowance import requests_allowed
-from survey.crawl.progress.estimate import politeness_floor
+from survey.crawl.progress.estimate import CPU_PER_DOCUMENT, politeness_floor
 from survey.crawl.progress.tallies import Tally
 from survey.settings import Settings
 from survey.urls import host_of
+
+_ENOUGH_PAGES = 500  # to tell what a page costs here
 
 
 class TimeLeft:
@@ -26,7 +28,7 @@ class TimeLeft:
         self._delay_of = delay_of
         self._tally = tally
         self._off_site = stage == "off-site"
-        self._still_to_crawl = (settings.pages_per_site - 1) * settings.delay if stage == "settle" else 0
+        self._still_to_crawl = settings.pages_per_site - 1 if stage == "settle" else 0  # pages of each site
         self._planned: Counter[tuple[str, str]] = Counter()
         self._planned.update((job.site, host_of(job.hop.url)) for job in given.fetch_jobs)
         for job in given.sites:
@@ -46,8 +48,9 @@ class TimeLeft:
             requests = Counter({host: min(count, most) for host, count in requests.items()})
         waiting = politeness_floor(requests, self._settings, self._delay_of)
         pages = self._pages() - self._pages_at_start
-        working = requests.total() * (self._worked() - self._worked_at_start) / pages if pages > 500 else 0
-        return max(waiting, working) + self._still_to_crawl
+        cost = (self._worked() - self._worked_at_start) / pages if pages > _ENOUGH_PAGES else CPU_PER_DOCUMENT
+        page_of_each_site = max(self._settings.delay, len(self._planned) * cost)
+        return max(waiting, requests.total() * cost) + self._still_to_crawl * page_of_each_site
 
     def _pages(self) -> int:
         return sum(site.pages for site in self._tally.sites.values())

@@ -2,8 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from survey.crawl.messages import Candidate, FetchJob, Hop, ShardInput, SiteJob
+from survey.crawl.policy.network import network_for
+from survey.crawl.policy.scope import Scope
 from survey.crawl.progress.run_progress import progress_of
 from survey.crawl.progress.tallies import SiteProgress, Tally, marking
+from survey.crawl.progress.time_left import TimeLeft
+from survey.settings import Settings
 from tests.support.crawling import start
 
 
@@ -69,3 +74,16 @@ def test_asking_whether_a_run_is_running_never_keeps_it_from_starting(work):
             if asking.done():
                 break
     assert not work.is_running()
+
+
+@pytest.mark.parametrize("stage", ["settle", "crawl"])
+@pytest.mark.parametrize(("sites", "minutes"), [(100, 25), (50_000, 175)])
+def test_from_its_first_moment_a_shard_allows_for_the_delays_or_the_cpu(stage, sites, minutes):
+    roots = [f"https://site{number}.example/" for number in range(sites)]
+    given = ShardInput(network_for(Settings(), []))
+    if stage == "settle":
+        given.fetch_jobs = [FetchJob(root, 0, Hop(Candidate(root, "root", None))) for root in roots]
+    else:
+        given.sites = [SiteJob(root, Scope((root,), (root,)), 50, ()) for root in roots]
+    left = TimeLeft(stage, Settings(), given, lambda host: 30, Tally(stage), lambda: 0)
+    assert left.seconds() == pytest.approx(60 * minutes)
