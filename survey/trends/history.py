@@ -35,7 +35,8 @@ def derive(folder: DataFolder) -> None:
     def fill(draft: Path, scratch: Path) -> None:
         if kept:
             shutil.copyfile(folder.history, draft)
-        with connect(**bounded(scratch, *map(folder.snapshot, wanted))) as db:
+        # By default each run's commit would be a checkpoint, which compresses the end of every table again.
+        with connect(checkpoint_threshold="256MB", **bounded(scratch, *map(folder.snapshot, wanted))) as db:
             attach_all(db, folder, list(wanted))
             with writing(db, draft, "history"):
                 if kept:
