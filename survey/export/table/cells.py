@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from survey.errors import SurveyError
 from survey.export.table.prefixes import Meanings
 from survey.export.table.stream import Element, local_name, namespaces_of
@@ -16,6 +18,12 @@ Parents = Literal["none", "array", "columns", "attributes"]
 
 TEXT = "xml_text"
 _XML = "http://www.w3.org/XML/1998/namespace"
+
+
+class _Leaf(Struct, omit_defaults=True, gc=False):
+    """The cells of an element that has only text. It is encoded as a dict would be, and costs less."""
+
+    xml_text: str = ""
 
 
 class Flattener:
@@ -56,11 +64,11 @@ class Flattener:
                     children[name] = child.text or ""
                     continue
                 else:
-                    value = {TEXT: leaf} if (leaf := child.text) else {}
+                    value = _Leaf(child.text or "")
                 if name not in children:
                     children[name] = [value]
                 elif type(earlier := children[name]) is str:
-                    children[name] = [{TEXT: earlier} if earlier else {}, value]
+                    children[name] = [_Leaf(earlier), value]
                 else:
                     earlier.append(value)
             cells = beside(cells, children, "./")

@@ -19,6 +19,7 @@ from survey.export.table.xpath import parse_rows
 
 MAX_COLUMNS = 10_000
 _SAMPLE_PIECES = 16  # a megabyte
+_NESTED = {list, dict}
 
 
 class Table(NamedTuple):
@@ -109,20 +110,23 @@ def _spooled(batches: Iterator[list[Cells]], nested_as_text: bool) -> Table:
         names |= present
         if len(names) > MAX_COLUMNS:
             raise SurveyError(f"These rows have over {MAX_COLUMNS:,} columns. Choose some with --column.")
-        columns = {name: [cells.get(name) for cells in batch] for name in present}
+        columns: dict[str, Sequence[object]] = {
+            name: [cells.get(name) for cells in batch] for name in present
+        }
         if nested_as_text:
             columns = {name: _as_text(column) for name, column in columns.items()}
         sizes.append(spool.write(msgspec.msgpack.encode((len(batch), columns))))
     return Table(list(names), _replay(spool, sizes, list(names)))
 
 
-def _as_text(column: list[object]) -> list[object]:
-    if {list, dict}.isdisjoint(map(type, column)):
+def _as_text(column: Sequence[object]) -> Sequence[object]:
+    kinds = set(map(type, column))
+    if kinds.isdisjoint(_NESTED):
         return column
-    encoded = msgspec.json.Encoder().encode_lines(column).decode().split("\n")
-    return [
-        old if old is None or type(old) is str else new for old, new in zip(column, encoded, strict=False)
-    ]
+    encoded = msgspec.json.Encoder().encode_lines(column).decode().split("\n")[:-1]
+    if kinds <= _NESTED:
+        return encoded
+    return [new if type(old) in _NESTED else old for old, new in zip(column, encoded, strict=True)]
 
 
 def _replay(spool: IO[bytes], sizes: list[int], names: list[str]) -> Iterator[Sequence[object]]:
