@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reports.database import opened
 from reports.directory.render import render_directory
-from reports.edition.series import render_editions
+from reports.edition.series import list_editions, render_editions
 from reports.pages import addresses
 from reports.pages.masthead import UNNAMED, Masthead
 from reports.pages.writer import Writer
@@ -31,7 +31,8 @@ def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = 
         writer.render(addresses.METHOD, "method.html")
         # The directory goes first, so that an edition never links to a page that is not there yet.
         render_directory(db, catalog, load_lookups(folder), latest, writer)
-        render_editions(db, folder, writer, watched)
+        editions = list_editions(db)
+    render_editions(editions, folder, writer, watched)
     remove_if_indiscreet(folder.site)
     writer.sweep()
     mark_reported(folder)

@@ -10,6 +10,12 @@ def assign_owners(owners: dict[str, str], claims: Iterable[tuple[str, str]]) -> 
 
     The site named for a place has it, else the one named for its `www.` twin, else the first by name.
     """
-    ranked = sorted((site != place, twin_of(site) != place, site, place) for site, place in claims)
-    for _, _, site, place in ranked:
-        owners.setdefault(place, site)
+    best: dict[str, str] = {}
+    for site, place in claims:
+        if place not in owners and _rank(site, place) <= _rank(best.get(place, site), place):
+            best[place] = site
+    owners |= best
+
+
+def _rank(site: str, place: str) -> tuple[bool, bool, str]:
+    return site != place, twin_of(site) != place, site

@@ -15,6 +15,7 @@ from survey.crawl.progress.estimate import estimate
 from survey.errors import SurveyError
 from survey.processes import cores
 from survey.store.folder import run_date
+from survey.store.work import Work
 
 
 def command(
@@ -54,11 +55,15 @@ def command(
         except SurveyError as refusal:
             notify(str(refusal))
         return
+
+    def prepare() -> Work | None:
+        work = start_or_resume(folder, run, settings, sites(), replace=replace)
+        sites.cache_clear()  # the run has its own copy now
+        return work
+
     try:
         with stoppable():
-            attempt_run(
-                run, options, lambda: start_or_resume(folder, run, settings, sites(), replace=replace)
-            )
+            attempt_run(run, options, prepare)
     except Stopped as stop:
         ending = "Cancelled in Prefect" if stop.cancelled else "Stopped"
         notify(f"{ending}. The same command goes on with {run} from here.")

@@ -49,12 +49,15 @@ def run_survey(
 
         folder = DataFolder(work.folder.root)
 
-        def survey() -> Path:
+        def crawl_and_seal() -> Path:
             sites = crawl(work, pool.count, pool.run)
             pool.dismiss()
             if render:
                 owe_report(work)
-            snapshot = finish(work, sites, accept_incomplete=accept_incomplete, notify=notify)
+            return finish(work, sites, accept_incomplete=accept_incomplete, notify=notify)
+
+        def survey() -> Path:
+            snapshot = crawl_and_seal()
             if render:
                 publish(folder, watch, masthead)
             attach_summary(summary_of(folder, work.name))

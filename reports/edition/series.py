@@ -71,10 +71,15 @@ class _Job(NamedTuple):
     sites: int
 
 
+def list_editions(db: duckdb.DuckDBPyConnection) -> list[Edition]:
+    """The latest first."""
+    return list(map(Edition._make, db.execute(_EDITIONS).fetchall()))
+
+
 def render_editions(
-    db: duckdb.DuckDBPyConnection, folder: DataFolder, writer: Writer, watch: Sequence[Watched]
+    editions: Sequence[Edition], folder: DataFolder, writer: Writer, watch: Sequence[Watched]
 ) -> None:
-    editions = list(map(Edition._make, db.execute(_EDITIONS).fetchall()))
+    """Each opens a database of its own, so the caller should have closed its one."""
     code = (
         path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".sql", ".html")
     )

@@ -14,7 +14,7 @@ from survey.records import ANALYSED, MENTION
 Database = duckdb.DuckDBPyConnection
 WRITE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
 
-_BYTES_PER_CORE = 500_000_000
+_BYTES_PER_CORE = 250_000_000
 _RULES = f"""
     CREATE TEMP MACRO is_analysed(outcome) AS outcome IN {ANALYSED};
     CREATE TEMP MACRO is_mention(syntax) AS syntax = '{MENTION}';

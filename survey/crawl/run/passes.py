@@ -32,7 +32,10 @@ RunShards = Callable[[Sequence[Shard]], None]
 
 @dataclass
 class Passes:
-    """Runs one pass after another. A restart goes through the same passes, and skips the finished ones."""
+    """Runs one pass after another. A restart goes through the same passes, and skips the finished ones.
+
+    A list of jobs is emptied once they are dealt, to use its memory for their reports.
+    """
 
     work: Work
     network: Network
@@ -45,14 +48,14 @@ class Passes:
     delays: dict[str, HostDelay] = field(default_factory=dict)
     robots: dict[str, RobotsFile] = field(default_factory=dict)
 
-    def fetch_jobs(self, stage: Stage, fetch_jobs: Sequence[FetchJob]) -> list[FetchReport]:
+    def fetch_jobs(self, stage: Stage, fetch_jobs: list[FetchJob]) -> list[FetchReport]:
         """Run fetch_jobs to their ends, with a further pass for each step into another domain."""
         reports: list[FetchReport] = []
         while fetch_jobs:
             fetched = {url: pointer for report in reports for url, pointer in report.documents.items()}
             latest = [
                 report
-                for report in self._run(stage, fetch_jobs, (), fetched)
+                for report in self._run(stage, fetch_jobs, [], fetched)
                 if isinstance(report, FetchReport)
             ]
             latest.sort(key=lambda report: (report.position, report.site))
@@ -60,8 +63,8 @@ class Passes:
             reports += latest
         return reports
 
-    def sites(self, jobs: Sequence[SiteJob]) -> list[SiteReport]:
-        return [report for report in self._run("crawl", (), jobs, {}) if isinstance(report, SiteReport)]
+    def sites(self, jobs: list[SiteJob]) -> list[SiteReport]:
+        return [report for report in self._run("crawl", [], jobs, {}) if isinstance(report, SiteReport)]
 
     def mark(self, stage: str, sites: Iterable[str], state: State) -> None:
         self.number += 1
@@ -70,8 +73,8 @@ class Passes:
     def _run(
         self,
         stage: Stage,
-        fetch_jobs: Sequence[FetchJob],
-        sites: Sequence[SiteJob],
+        fetch_jobs: list[FetchJob],
+        sites: list[SiteJob],
         fetched: dict[str, Pointer],
     ) -> list[FetchReport | SiteReport]:
         self.number += 1
@@ -84,14 +87,16 @@ class Passes:
             )
             for index in range(len(dealt))
         ]
+        fetch_jobs.clear()
+        sites.clear()
         if shards and not self.work.has(f"{name}-done"):
-            for shard, given in zip(shards, dealt, strict=True):
-                self.work.write(f"orders/{shard.name}", given)
-            dealt.clear()  # the memory is the workers' now
+            for shard in shards:
+                self.work.write(f"orders/{shard.name}", dealt.pop(0))
             if not self.closing:
                 self.work.sample_on()
             self.run_shards(shards)
             self.work.write(f"{name}-done", True)
+        dealt.clear()
         reports = []
         for note in (note for shard in shards for note in notes_of(shard.part)):
             if isinstance(note, HostDelay):

@@ -58,25 +58,30 @@ def claim(settled: Mapping[str, Settled], owners: dict[str, str], unit: Unit) ->
     `owners` holds the claims of earlier sites, and gains these. A root that ends in an error claims
     only the place that its site is named for, or it could keep a working site from being measured.
     """
-    places = {name: [site_of(url, unit) for _, url in sorted(one.ends)] for name, one in settled.items()}
-    claims = [(name, name) for name, own in places.items() if name in own]
-    claims += [(name, site_of(url, unit)) for name, one in settled.items() for _, url in one.arrivals]
+    entered: dict[tuple[str, str], str] = {}  # by a site and its front door, where that leads
+
+    def places_of(name: str) -> list[str]:
+        ends = (site_of(url, unit) for _, url in sorted(settled[name].ends))
+        return [entered.get((name, place), place) for place in ends]
+
+    assign_owners(owners, ((name, name) for name in settled if name in places_of(name)))
+    arrivals = ((name, site_of(url, unit)) for name, one in settled.items() for _, url in one.arrivals)
+    assign_owners(owners, arrivals)
     doors = [
         (name, site_of(dict(one.arrivals)[root], unit), site_of(twin, unit))
         for name, one in settled.items()
         for root, twin in one.twins
     ]
-    assign_owners(owners, claims)
     assign_owners(owners, [(name, twin) for name, door, twin in doors if owners[door] == name])
     for name, door, twin in doors:
         # A root whose links lead into a site that stands on its own is only that site's front door.
         other = settled.get(owners.get(twin, name))
         if other and other.arrivals and not other.twins:
-            places[name] = [twin if place == door else place for place in places[name]]
+            entered.setdefault((name, door), twin)
     return {
         name: owners[own[0]]
-        for name, own in places.items()
-        if own and all(owners.get(place, name) != name for place in own)
+        for name in settled
+        if (own := places_of(name)) and all(owners.get(place, name) != name for place in own)
     }
 
 

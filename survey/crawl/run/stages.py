@@ -72,12 +72,13 @@ class _Survey:
         jobs = self._settle(sites)
         if self.settings.cross_links:
             self.scopes |= {job.site: job.scope for job in jobs}
-        self.passes.mark("crawl", {site.site for site in sites} - {job.site for job in jobs}, "done")
+        budgets = {job.site: job.budget + len(job.settled) for job in jobs}
+        self.passes.mark("crawl", (site.site for site in sites if site.site not in budgets), "done")
         self.reports |= {report.site: report for report in self.passes.sites(jobs)}
-        for job in jobs:
-            budget, digest = job.budget + len(job.settled), self.reports[job.site].robots_digest
-            self.sites[job.site] = replace(self.sites[job.site], budget=budget, robots_digest=digest)
-        return [job.site for job in jobs]
+        for name, budget in budgets.items():
+            digest = self.reports[name].robots_digest
+            self.sites[name] = replace(self.sites[name], budget=budget, robots_digest=digest)
+        return list(budgets)
 
     def _settle(self, sites: Sequence[Site]) -> list[SiteJob]:
         passes = self.passes
