@@ -11,7 +11,7 @@ from uuid import NAMESPACE_URL, uuid5
 import duckdb
 import msgspec
 
-from reports.database import opened
+from reports.database import with_database
 from reports.directory.selection import platforms_with_pages, vocabularies_with_pages
 from reports.edition.digest import Receipt, receipt_file, receipt_of
 from reports.edition.render import Place, render_edition
@@ -79,7 +79,6 @@ def list_editions(db: duckdb.DuckDBPyConnection) -> list[Edition]:
 def render_editions(
     editions: Sequence[Edition], folder: DataFolder, writer: Writer, watch: Sequence[Watched]
 ) -> None:
-    """Each opens a database of its own, so the caller should have closed its one."""
     code = (
         path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".sql", ".html")
     )
@@ -121,10 +120,13 @@ def _render(
     run, catalog = job.place.run, load_catalog(folder)
     receipt_file(folder, run).unlink(missing_ok=True)
     writer = Writer(folder.site, invented=invented, masthead=masthead)
-    with opened(folder, [run]) as db:
+
+    def render(db: duckdb.DuckDBPyConnection) -> list[str]:
         watched = {Subject.watched(entry): entry for entry in watch}
         subjects = Subjects(catalog, watched, vocabularies_with_pages(db, catalog, run))
-        summary = render_edition(db, writer, job.place, subjects, platforms_with_pages(db, run))
+        return render_edition(db, writer, job.place, subjects, platforms_with_pages(db, run))
+
+    summary = with_database(folder, [run], render)
     receipt = Receipt(job.fingerprint, summary, sorted(writer.paths))
     with replacing(receipt_file(folder, run)) as draft:
         draft.write_bytes(msgspec.json.encode(receipt))

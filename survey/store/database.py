@@ -1,4 +1,4 @@
-"""DuckDB as the survey uses it: connections, their memory, and SQL kept in files."""
+"""DuckDB as the survey uses it: connections, and SQL kept in files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,13 +8,11 @@ from string import Template
 
 import duckdb
 
-from survey.processes import cores
 from survey.records import ANALYSED, MENTION
 
 Database = duckdb.DuckDBPyConnection
 WRITE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException)
 
-_BYTES_PER_CORE = 250_000_000
 _RULES = f"""
     CREATE TEMP MACRO is_analysed(outcome) AS outcome IN {ANALYSED};
     CREATE TEMP MACRO is_mention(syntax) AS syntax = '{MENTION}';
@@ -26,12 +24,6 @@ def connect(**config: str) -> Database:
     db = duckdb.connect(config={"autoinstall_known_extensions": "false", **config})
     db.execute(f"SET enable_progress_bar = false; {_RULES}")
     return db
-
-
-def bounded(spill: Path, *inputs: Path) -> dict[str, str]:
-    """The settings for work on these snapshots. DuckDB would keep all that it reads; now it spills."""
-    memory = max([_BYTES_PER_CORE * cores(), *(2 * path.stat().st_size for path in inputs)])
-    return {"memory_limit": f"{memory}B", "temp_directory": str(spill)}
 
 
 @contextmanager

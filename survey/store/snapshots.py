@@ -16,6 +16,7 @@ import duckdb
 from survey.errors import SurveyError
 from survey.store.database import Database, connect, literal
 from survey.store.folder import DataFolder
+from survey.store.memory import sparingly
 from survey.store.schema import SNAPSHOT
 
 FORMAT_VERSION = 2
@@ -116,13 +117,17 @@ def _is_meant(path: Path, error: str) -> bool:
 
 def read_in_full(folder: DataFolder, run: str) -> None:
     """Raises SurveyError unless every value in the snapshot can be read."""
-    with connect(memory_limit="1GB", temp_directory="") as db:
-        _attach(db, folder, run)
-        try:
-            for table in TABLES:
-                db.execute(f"SELECT max(hash(COLUMNS(*))) FROM {database_of(run)}.{table}").fetchall()
-        except duckdb.Error as error:
-            raise _damaged(folder, run, error) from error
+
+    def read(memory: str) -> None:
+        with connect(memory_limit=memory, temp_directory="") as db:
+            _attach(db, folder, run)
+            try:
+                for table in TABLES:
+                    db.execute(f"SELECT max(hash(COLUMNS(*))) FROM {database_of(run)}.{table}").fetchall()
+            except duckdb.Error as error:
+                raise _damaged(folder, run, error) from error
+
+    sparingly(read)
 
 
 def _show_as_current(db: Database, name: str) -> None:

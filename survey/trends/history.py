@@ -1,6 +1,7 @@
 """Keeps `history.duckdb` up to date with the snapshots, deriving only the runs that need it."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -9,8 +10,9 @@ import duckdb
 from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
 from survey.store.building import build_database
-from survey.store.database import WRITE_ERRORS, Database, bounded, connect, literal, script, writing
+from survey.store.database import WRITE_ERRORS, Database, connect, literal, script, writing
 from survey.store.folder import DataFolder
+from survey.store.memory import sparingly
 from survey.store.rows import rows_query
 from survey.store.snapshots import attach_all, database_of, naming_damage, open_runs, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
@@ -32,11 +34,11 @@ def derive(folder: DataFolder) -> None:
         return
     kept = [run for run in wanted if held and held.get(run) == wanted[run]]
 
-    def fill(draft: Path, scratch: Path) -> None:
+    def fill(memory: str, draft: Path, scratch: Path) -> None:
         if kept:
             shutil.copyfile(folder.history, draft)
         # By default each run's commit would be a checkpoint, which compresses the end of every table again.
-        with connect(checkpoint_threshold="256MB", **bounded(scratch, *map(folder.snapshot, wanted))) as db:
+        with connect(checkpoint_threshold="256MB", memory_limit=memory, temp_directory=str(scratch)) as db:
             attach_all(db, folder, list(wanted))
             with writing(db, draft, "history"):
                 if kept:
@@ -49,7 +51,7 @@ def derive(folder: DataFolder) -> None:
 
     try:
         with naming_damage(folder):
-            build_database(folder.history, fill)
+            sparingly(lambda memory: build_database(folder.history, partial(fill, memory)))
     except WRITE_ERRORS as error:
         raise SurveyError(
             f"{folder.history} was not derived: {error}\nNo run is lost: `nssurvey report` tries again."

@@ -1,6 +1,6 @@
 """One edition at a time, without the rest of the report."""
 
-from reports.database import opened
+from reports.database import with_database
 from reports.edition.render import Place, render_edition
 from reports.edition.subjects import Subject, Subjects
 from reports.pages import addresses
@@ -25,5 +25,5 @@ def summary(folder, run, watch=()):
     """Render a run's edition from the history as it stands."""
     catalog = load_catalog(folder)
     watched = {Subject.watched(entry): entry for entry in watch_list(catalog, watch)}
-    with opened(folder, [run]) as db:
-        return render_edition(db, Writer(folder.site), Place(run), Subjects(catalog, watched, set()), set())
+    writer, subjects = Writer(folder.site), Subjects(catalog, watched, set())
+    return with_database(folder, [run], lambda db: render_edition(db, writer, Place(run), subjects, set()))

@@ -1,4 +1,4 @@
-from reports.database import opened
+from reports.database import with_database
 from reports.directory.selection import LEADING_VOCABULARIES, vocabularies_with_pages
 from survey.catalog import load_catalog
 from survey.trends.history import derive
@@ -15,10 +15,10 @@ def test_the_long_tail_has_no_pages_and_no_page_is_lost_later(folder):
         {"http://a.org/": having("urn:shared", *junk), "http://b.org/": having("urn:shared")},
     )
     derive(folder)
-    with opened(folder) as db:
-        first, latest = (
-            vocabularies_with_pages(db, load_catalog(folder), run) for run in ("2027-01", "2027-02")
-        )
+    runs, catalog = folder.sealed_runs(), load_catalog(folder)
+    first, latest = with_database(
+        folder, runs, lambda db: [vocabularies_with_pages(db, catalog, run) for run in runs]
+    )
     assert {"urn:once", ATOM} <= first < latest
     assert "urn:shared" in latest - first
     assert len(latest - first) == LEADING_VOCABULARIES
