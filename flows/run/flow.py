@@ -50,6 +50,7 @@ def run_survey(
         folder = DataFolder(work.folder.root)
 
         def crawl_and_seal() -> Path:
+            """Apart, so that the list of sites is freed before the report."""
             sites = crawl(work, pool.count, pool.run)
             pool.dismiss()
             if render:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -18,7 +17,6 @@ from survey.store.filling import fill
 from survey.store.folder import DataFolder, run_date
 from survey.store.judging import judge
 from survey.store.loading import load
-from survey.store.memory import sparingly
 from survey.store.schema import SNAPSHOT
 from survey.store.snapshots import FORMAT_VERSION
 
@@ -39,11 +37,11 @@ def seal(
     A part is JSON Lines; lines that are not a `Document` of one of `sites` are passed over.
     `verdict` is given each site's status, and raises to keep the run from being sealed.
     """
-    threads = min(cores(), _MOST_THREADS)
 
-    def write(memory: str, draft: Path, scratch: Path) -> None:
+    def write(draft: Path, scratch: Path, memory: str) -> None:
+        threads, spill = str(min(cores(), _MOST_THREADS)), str(scratch / "spill")
         with (
-            connect(memory_limit=memory, threads=str(threads), temp_directory=str(scratch / "spill")) as db,
+            connect(memory_limit=memory, threads=threads, temp_directory=spill) as db,
             writing(db, draft, "snapshot"),
         ):
             db.execute(SNAPSHOT.creation_script())
@@ -55,15 +53,12 @@ def seal(
             _describe(db, run)
         draft.chmod(draft.stat().st_mode & 0o444)
 
-    def build(memory: str) -> None:
-        path, scratch = folder.snapshot(run.run), folder.scratch(run.run)
-        build_database(path, partial(write, memory), scratch=scratch, durable=True)
-
+    path = folder.snapshot(run.run)
     try:
-        sparingly(build, _MOST_THREADS)
+        build_database(path, write, scratch=folder.scratch(run.run), durable=True, threads=_MOST_THREADS)
     except duckdb.Error as error:
         raise SurveyError(f"Sealing failed: {error}\nNothing is lost: run the same command again.") from error
-    return folder.snapshot(run.run)
+    return path
 
 
 def _describe(db: Database, run: Run) -> None:

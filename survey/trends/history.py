@@ -1,7 +1,6 @@
 """Keeps `history.duckdb` up to date with the snapshots, deriving only the runs that need it."""
 
 import shutil
-from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +11,6 @@ from survey.errors import SurveyError
 from survey.store.building import build_database
 from survey.store.database import WRITE_ERRORS, Database, connect, literal, script, writing
 from survey.store.folder import DataFolder
-from survey.store.memory import sparingly
 from survey.store.rows import rows_query
 from survey.store.snapshots import attach_all, database_of, naming_damage, open_runs, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
@@ -34,7 +32,7 @@ def derive(folder: DataFolder) -> None:
         return
     kept = [run for run in wanted if held and held.get(run) == wanted[run]]
 
-    def fill(memory: str, draft: Path, scratch: Path) -> None:
+    def fill(draft: Path, scratch: Path, memory: str) -> None:
         if kept:
             shutil.copyfile(folder.history, draft)
         # By default each run's commit would be a checkpoint, which compresses the end of every table again.
@@ -51,7 +49,7 @@ def derive(folder: DataFolder) -> None:
 
     try:
         with naming_damage(folder):
-            sparingly(lambda memory: build_database(folder.history, partial(fill, memory)))
+            build_database(folder.history, fill)
     except WRITE_ERRORS as error:
         raise SurveyError(
             f"{folder.history} was not derived: {error}\nNo run is lost: `nssurvey report` tries again."

@@ -43,7 +43,7 @@ def test_duckdb_writes_no_file_on_network_storage(folder, local, monkeypatch):
     "error", [OSError("No space left on device"), duckdb.OutOfMemoryException("no room")]
 )
 def test_a_temporary_folder_that_is_too_small_costs_nothing(folder, local, error):
-    def fill(draft, scratch):
+    def fill(draft, scratch, memory):
         draft.write_text("half")
         if draft.is_relative_to(local):
             raise error
@@ -57,7 +57,7 @@ def test_a_temporary_folder_that_is_too_small_costs_nothing(folder, local, error
 def test_a_refusal_is_not_tried_again(folder, local):
     tries = []
 
-    def fill(draft, scratch):
+    def fill(draft, scratch, memory):
         tries.append(draft)
         raise SurveyError("too few sites")
 
