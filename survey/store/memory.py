@@ -27,7 +27,8 @@ def sparingly(work: Callable[[str], T], threads: int | None = None) -> T:
             return work(f"{limit}B")
         except (duckdb.Error, SurveyError) as error:
             limit *= 2
-            if not _RAN_SHORT.search(str(error)):
+            cause = error if isinstance(error, duckdb.Error) else error.__cause__  # ours may quote a site
+            if not (isinstance(cause, duckdb.Error) and _RAN_SHORT.search(str(cause))):
                 raise
             if limit > _most():
                 raise SurveyError(

@@ -52,3 +52,15 @@ def test_no_other_error_is_tried_again():
     with pytest.raises(duckdb.ConversionException):
         memory.sparingly(work, threads=2)
     assert limits == ["500000000B"]
+
+
+def test_a_refusal_that_quotes_a_site_is_not_taken_for_a_lack_of_memory():
+    refusal, limits = SurveyError("a.org is unreachable (its Location is not a URL: Out of Memory)"), []
+
+    def work(limit):
+        limits.append(limit)
+        raise refusal
+
+    with pytest.raises(SurveyError) as raised:
+        memory.sparingly(work, threads=2)
+    assert raised.value is refusal and limits == ["500000000B"]
