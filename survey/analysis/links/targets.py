@@ -50,12 +50,10 @@ _OAI_ENDPOINT = re.compile(
 )
 _IIIF_PARAMETERS = ("manifest", "manifesturi", "manifesturl", "iiif-content", "iiif_manifest")
 
-
 # Most hrefs have a path that `resolve` would leave as it is, which costs far less to see than to do.
+# `re` tests ranges quicker than `\w`.
 _PLAIN = re.compile(
-    r"((?:https?:)?+//[\w.:-]++|(?!//))((?:/(?!\.|%2[eE])[\w.~%,:;=+!$&()*-]*+)++(?:\?[\w.~%,:;=+!$&()*/?-]*+)?+)"
-    r"(?:#.*)?",
-    re.A,
+    r"((?:https?:)?+//[A-Za-z0-9_.:-]++|(?!//))(/[A-Za-z0-9_.~%,:;=+!$&()*/?-]*+)(?:#.*)?",
 )
 _normalised = lru_cache(maxsize=4096)(normalise)  # the pages of a site link to the same few hosts
 
@@ -107,7 +105,8 @@ class Links:
             if len(found) >= (MAX_LINKS if ordinary else 2 * MAX_LINKS):
                 self.overflowed = True
                 continue
-            if not base and (plain := _PLAIN.fullmatch(href)):
+            dotted = "/." in href or "/%2e" in lowered
+            if not (base or dotted) and (plain := _PLAIN.fullmatch(href)):
                 written, path = plain.groups()
                 if written not in origins:
                     origins[written] = self._origin(written)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -71,10 +71,11 @@ class Robots:
         """
         urls = islice(urls, 1 + _MOST_STEPS // (self._steps or 1))
         root, skip = f"{origin}/", len(origin)
-        paths = {url: _comparable(url[skip:]) for url in urls if url.startswith(root)}
-        suspects = {url for url, path in paths.items() if path.startswith(self._starts)}
-        for piece in filter(" ".join(paths.values()).__contains__, self._pieces):
-            suspects.update(url for url, path in paths.items() if piece in path)
+        own = [url for url in urls if url.startswith(root)]
+        plain = [_comparable(url) if "%" in url else url for url in own]
+        suspects = set(compress(own, [url.startswith(self._starts, skip) for url in plain]))
+        for piece in filter(" ".join(plain).__contains__, self._pieces):
+            suspects.update(compress(own, [piece in url for url in plain]))
         return {url for url in suspects if not self.allows(url)}
 
 
