@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reports.database import with_database
 from reports.directory.render import render_directory
-from reports.edition.series import Edition, list_editions, render_editions
+from reports.edition.series import list_editions, rendering_editions
 from reports.pages import addresses
 from reports.pages.masthead import UNNAMED, Masthead
 from reports.pages.writer import Writer
@@ -13,7 +13,6 @@ from reports.status import remove_if_indiscreet
 from reports.watch import watch_list
 from survey.catalog import load_catalog
 from survey.catalog.lookups import load_lookups
-from survey.store.database import Database
 from survey.store.folder import DataFolder
 from survey.store.lifecycle import mark_reported
 from survey.trends.history import derive
@@ -25,18 +24,14 @@ def publish(folder: DataFolder, watch: Sequence[str] = (), masthead: Masthead = 
     catalog = load_catalog(folder)
     watched = watch_list(catalog, watch)
     derive(folder)
-
-    def render_all_but_editions(db: Database) -> tuple[Writer, list[Edition]]:
-        [(invented,)] = db.execute("SELECT bool_or(invented) FROM totals").fetchall()
-        writer = Writer(folder.site, invented=bool(invented), masthead=masthead)
-        writer.write_static()
-        writer.render(addresses.METHOD, "method.html")
-        render_directory(db, catalog, load_lookups(folder), latest, writer)
-        return writer, list_editions(db)
-
-    # The directory goes first, so that an edition never links to a page that is not there yet.
-    writer, editions = with_database(folder, folder.sealed_runs(), render_all_but_editions)
-    render_editions(editions, folder, writer, watched)
+    runs = folder.sealed_runs()
+    editions = with_database(folder, runs, list_editions)
+    writer = Writer(folder.site, invented=any(edition.invented for edition in editions), masthead=masthead)
+    writer.write_static()
+    writer.render(addresses.METHOD, "method.html")
+    with rendering_editions(editions, folder, writer, watched):
+        lookups = load_lookups(folder)
+        with_database(folder, runs, lambda db: render_directory(db, catalog, lookups, latest, writer))
     remove_if_indiscreet(folder.site)
     writer.sweep()
     mark_reported(folder)

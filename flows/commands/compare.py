@@ -4,7 +4,8 @@ from flows.options import DATA, Data, Format
 from flows.terminal.output import notify, print_rows
 from survey.query.tables import open_tables, rows_of
 from survey.store.folder import DataFolder
-from survey.trends.comparison import Comparer, Kind
+from survey.trends.comparison import Comparer, method_of
+from survey.trends.outlines import Kind
 
 _MOVEMENTS = "adopted, newly_seen, joined, dropped, not_seen, departed"
 _BRIEF = """
@@ -33,13 +34,12 @@ def command(
     folder = DataFolder(data)
     before, after = map(folder.sealed_run, (before, after))
     with open_tables(folder, None, {"runs", "vocabularies", "unlisted"}, notify) as db:
-        comparer = Comparer(db)
-        earlier, later = comparer.method(before), comparer.method(after)
+        earlier, later = method_of(db, before), method_of(db, after)
         if earlier.analysis != later.analysis:
             notify("Two versions of the analysis made these runs, so nothing is tested. See `reanalyse`.")
         elif not later.samples_like(earlier):
             notify("These runs sampled differently, so they are compared on the documents that both read.")
-        changes = comparer.compare(before, after, of)
+        changes = Comparer(db).compare(before, after, of)
         columns, moved = (_BRIEF, f"greatest({_MOVEMENTS}) > 0") if format == "table" else ("*", "true")
         names = "vocabulary, term" if of == "term" else of
         db.execute(f"""

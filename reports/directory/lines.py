@@ -2,8 +2,8 @@
 
 from reports.charts.timeline import Shares
 from survey.store.database import Database
-from survey.trends.comparison import Kind
 from survey.trends.like_for_like import like_for_like
+from survey.trends.outlines import Kind
 
 _CHOSEN: dict[Kind, str] = {
     "vocabulary": "vocabulary IN (SELECT vocabulary FROM directory.paged)",

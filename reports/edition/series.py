@@ -1,9 +1,10 @@
 """Keeps an edition for every run, rendering only those that would change, and announces them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
@@ -27,7 +28,7 @@ from survey.store.folder import DataFolder, replacing
 from survey.trends import HISTORY
 from survey.trends.fingerprints import code_fingerprint, fingerprint
 
-SITES_WORTH_A_POOL = 30_000  # summed over the editions to render
+SITES_WORTH_A_POOL = 5000  # summed over the past editions to render
 _MOST_WORKERS = 4
 
 _EVIDENCE = " UNION ALL ".join(
@@ -41,7 +42,7 @@ _EDITIONS = f"""
     SELECT run, fingerprint, urls,
            (SELECT list(alias ORDER BY alias) FROM aliases WHERE aliases.first_run <= totals.run),
            measured_sites, documents, runs.source, archived_share, runs.method_version,
-           started_at, finished_at, lead(run) OVER (ORDER BY run)
+           runs.invented, started_at, finished_at, lead(run) OVER (ORDER BY run)
     FROM totals JOIN runs USING (run) LEFT JOIN withdrawn USING (run) ORDER BY run DESC
 """
 
@@ -56,6 +57,7 @@ class Edition(NamedTuple):
     source: str
     archived_share: float | None
     method_version: int
+    invented: bool
     started_at: datetime
     finished_at: datetime
     next_run: str | None
@@ -76,9 +78,11 @@ def list_editions(db: duckdb.DuckDBPyConnection) -> list[Edition]:
     return list(map(Edition._make, db.execute(_EDITIONS).fetchall()))
 
 
-def render_editions(
+@contextmanager
+def rendering_editions(
     editions: Sequence[Edition], folder: DataFolder, writer: Writer, watch: Sequence[Watched]
-) -> None:
+) -> Iterator[None]:
+    """Past editions may be rendered meanwhile. The latest waits, so as to link to no page that is missing."""
     code = (
         path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".sql", ".html")
     )
@@ -95,9 +99,12 @@ def render_editions(
         else:
             stale.append(_Job(place, key, edition.measured_sites))
     render = partial(_render, folder, watch, writer.invented, writer.masthead)
-    for job, receipt in zip(stale, _mapped(render, stale), strict=True):
-        writer.paths.update(receipt.paths)
-        receipts[job.place.run] = receipt
+    latest, *past = stale
+    with _mapped(render, past) as others:
+        yield
+        for job, receipt in zip(stale, chain([render(latest)], others), strict=True):
+            writer.paths.update(receipt.paths)
+            receipts[job.place.run] = receipt
 
     summaries = {run: receipt.summary for run, receipt in receipts.items()}
     began = min(edition.started_at for edition in editions)
@@ -133,10 +140,12 @@ def _render(
     return receipt
 
 
-def _mapped(render: partial[Receipt], jobs: Sequence[_Job]) -> list[Receipt]:
-    """Render the editions, in other processes when there is enough work to repay starting them."""
+@contextmanager
+def _mapped(render: partial[Receipt], jobs: Sequence[_Job]) -> Iterator[Iterator[Receipt]]:
+    """Other processes start on them at once, when there is enough work to repay starting those."""
+    if cores() < 2 or sum(job.sites for job in jobs) <= SITES_WORTH_A_POOL:
+        yield map(render, jobs)
+        return
     workers = min(cores(), len(jobs), _MOST_WORKERS)
-    if workers < 2 or sum(job.sites for job in jobs) < SITES_WORTH_A_POOL:
-        return list(map(render, jobs))
     with process_pool(workers, "`nssurvey report` goes on from there.", "spawn") as pool:
-        return list(pool.map(render, jobs))
+        yield pool.map(render, jobs)

@@ -14,7 +14,7 @@ from reports.database import Row, rows
 from reports.edition.subjects import Subject
 from survey.export.characters import fit_for_csv
 from survey.store.database import literal
-from survey.trends.comparison import Kind
+from survey.trends.outlines import Kind
 
 _VOCABULARY_NAME = (
     "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"

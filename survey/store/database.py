@@ -21,7 +21,15 @@ _RULES = f"""
 
 def connect(**config: str) -> Database:
     """An in-memory database that never downloads an extension."""
-    db = duckdb.connect(config={"autoinstall_known_extensions": "false", **config})
+    return _prepared(duckdb.connect(config={"autoinstall_known_extensions": "false", **config}))
+
+
+def another_connection(db: Database) -> Database:
+    """For another thread. It shares the databases, and nothing temporary."""
+    return _prepared(db.cursor())
+
+
+def _prepared(db: Database) -> Database:
     db.execute(f"SET enable_progress_bar = false; {_RULES}")
     return db
 
@@ -29,9 +37,10 @@ def connect(**config: str) -> Database:
 @contextmanager
 def writing(db: Database, path: Path, name: str) -> Iterator[None]:
     """Have this file be the default database, under `name`, and leave it whole in itself."""
-    Path(f"{path}.wal").unlink(missing_ok=True)
-    # Only a version given here makes the file open in DuckDB 1.x too.
-    db.execute(f"ATTACH {literal(path)} AS {name} (STORAGE_VERSION 'v1.0.0'); USE {name}")
+    Path(f"{path}.wal").unlink(missing_ok=True)  # an earlier release may have left one
+    # Only a version given here makes the file open in DuckDB 1.x too. A draft has no use for a log.
+    options = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
+    db.execute(f"ATTACH {literal(path)} AS {name} ({options}); USE {name}")
     yield
     db.execute(f"CHECKPOINT {name}; USE memory; DETACH {name}")
 

@@ -1,8 +1,8 @@
 -- Compares two runs, given their `fates`. A row is a subject, with the sites that have it in only one of them.
 
 WITH holdings AS NOT MATERIALIZED (
-    SELECT false AS later, s, subject FROM ${before}_${kind}_held SEMI JOIN (FROM ${before}_sites WHERE measured) USING (s)
-    UNION ALL SELECT true, s, subject FROM ${after}_${kind}_held SEMI JOIN (FROM ${after}_sites WHERE measured) USING (s)
+    SELECT false AS later, s, subject FROM $before.${kind}_held SEMI JOIN (FROM $before.sites WHERE measured) USING (s)
+    UNION ALL SELECT true, s, subject FROM $after.${kind}_held SEMI JOIN (FROM $after.sites WHERE measured) USING (s)
 ), watched AS MATERIALIZED (
     SELECT later, s, subject, s IN (SELECT s FROM panel) AS in_panel FROM (
         FROM holdings ANTI JOIN (SELECT NOT later AS later, s, subject FROM holdings) USING (later, s, subject)
@@ -10,7 +10,7 @@ WITH holdings AS NOT MATERIALIZED (
     )
 ), carriers AS MATERIALIZED (
     SELECT later, s, d, subject, coalesce(via, d) AS via, coalesce(fate, if(in_panel, 'checked', 'unchecked')::fate) AS fate
-    FROM (SELECT false AS later, * FROM ${before}_$kind UNION ALL SELECT true, * FROM ${after}_$kind)
+    FROM (SELECT false AS later, * FROM $before.$kind UNION ALL SELECT true, * FROM $after.$kind)
     JOIN watched USING (later, s, subject) LEFT JOIN fates USING (later, d)
 ), held AS MATERIALIZED (
     -- The first `fate` among a site's carriers decides.
@@ -52,7 +52,7 @@ WITH holdings AS NOT MATERIALIZED (
                sites.platform
            ) END AS platform
     FROM movers JOIN shown USING (s, subject) LEFT JOIN panel USING (s)
-    JOIN (SELECT false AS later, s, site, platform FROM ${before}_sites UNION ALL SELECT true, s, site, platform FROM ${after}_sites) sites USING (later, s)
+    JOIN (SELECT false AS later, s, site, platform FROM $before.sites UNION ALL SELECT true, s, site, platform FROM $after.sites) sites USING (later, s)
     LEFT JOIN (SELECT later, d, url FROM both_documents) USING (later, d)
 ), tallies AS (
     SELECT subject, sites_before, sites_after,
@@ -84,4 +84,4 @@ SELECT $run AS run, $previous_run AS previous_run, * EXCLUDE (subject),
        CASE WHEN p_adjusted <= 0.05 AND change > 0 AND gaining_domains > losing_domains THEN 'rose'
             WHEN p_adjusted <= 0.05 AND change < 0 AND gaining_domains < losing_domains THEN 'fell'
        END AS verdict
-FROM (FROM ${before}_${kind}_names UNION FROM ${after}_${kind}_names) JOIN tested USING (subject) LEFT JOIN holm USING (subject)
+FROM (FROM $before.${kind}_names UNION FROM $after.${kind}_names) JOIN tested USING (subject) LEFT JOIN holm USING (subject)

@@ -2,23 +2,24 @@
 -- Nothing here knows which run is the earlier, so swapping them swaps the result.
 
 CREATE OR REPLACE TEMP VIEW both_documents AS
-SELECT false AS later, * FROM ${before}_documents UNION ALL SELECT true, * FROM ${after}_documents;
+SELECT false AS later, * FROM $before.documents UNION ALL SELECT true, * FROM $after.documents;
 
 -- The sites that both runs measured. They are `alike` when their documents were chosen in the same way.
 CREATE OR REPLACE TEMP TABLE shared_sites AS
 SELECT s, a.domain, a.knows_robots, $alike AND a.sampling = b.sampling AS alike,
        alike AND NOT $archived AND least(a.size, b.size) <= 2 AND greatest(a.size, b.size) >= 5 AS collapsed
-FROM ${before}_sites b JOIN ${after}_sites a USING (s) WHERE a.measured AND b.measured;
+FROM $before.sites b JOIN $after.sites a USING (s) WHERE a.measured AND b.measured;
 
 CREATE OR REPLACE TEMP VIEW panel AS FROM shared_sites WHERE NOT collapsed;
 
 -- Most documents are plainly the same in both runs, and so are checked. These are the others.
 CREATE OR REPLACE TEMP TABLE doubtful AS
-SELECT later, s, d, twin, parent, content, found_by, outcome, guessed, alike, knows_robots, domain,
+SELECT later, s, d, hash(s, rtrim(regexp_replace(url, '^https?://(www\.)?', ''), '/')) AS twin,
+       parent, content, found_by, outcome, guessed, alike, knows_robots, domain,
        stand_in OR sort = 'page' AND found_by IN ('feed', 'sitemap') AS suspect
 FROM (
-    SELECT false AS later, * FROM ${before}_documents ANTI JOIN ${after}_documents USING (look)
-    UNION ALL SELECT true, * FROM ${after}_documents ANTI JOIN ${before}_documents USING (look)
+    SELECT false AS later, * FROM $before.documents ANTI JOIN $after.documents USING (look)
+    UNION ALL SELECT true, * FROM $after.documents ANTI JOIN $before.documents USING (look)
 ) JOIN panel USING (s);
 
 -- Those whose URL both runs requested, and whether the two answers can be held against each other.
@@ -40,7 +41,7 @@ WITH twins AS MATERIALIZED (
            both_read AND x.sort = 'page' AND y.sort = 'page' AND x.title <> y.title AS retitled,
            x.stand_in OR x.bare <> y.bare OR resized OR alike AND x.leads_on <> y.leads_on AS suspect,
            x.title AS earlier_title, y.title AS latest_title
-    FROM matched m LEFT JOIN ${before}_documents x ON x.d = m.content LEFT JOIN ${after}_documents y ON y.d = latest
+    FROM matched m LEFT JOIN $before.documents x ON x.d = m.content LEFT JOIN $after.documents y ON y.d = latest
 ), takeovers AS (
     -- A title that one run shows in the place of several pages of a site, or of pages on several domains.
     SELECT d FROM (

@@ -1,6 +1,9 @@
 """Keeps `history.duckdb` up to date with the snapshots, deriving only the runs that need it."""
 
 import shutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
@@ -8,14 +11,24 @@ import duckdb
 
 from survey.catalog import Catalog, load_catalog
 from survey.errors import SurveyError
+from survey.processes import cores
 from survey.store.building import build_database
-from survey.store.database import WRITE_ERRORS, Database, connect, literal, script, writing
+from survey.store.database import (
+    WRITE_ERRORS,
+    Database,
+    another_connection,
+    connect,
+    literal,
+    script,
+    writing,
+)
 from survey.store.folder import DataFolder
 from survey.store.rows import rows_query
 from survey.store.snapshots import attach_all, database_of, naming_damage, open_runs, union_of
 from survey.trends import HISTORY, HISTORY_TABLES
-from survey.trends.comparison import Comparer, Kind, pair_names
+from survey.trends.comparison import Comparer, method_of, pair_names
 from survey.trends.fingerprints import run_fingerprints
+from survey.trends.outlines import Kind, keep_only, outline, outline_of
 
 
 def is_current(folder: DataFolder) -> bool:
@@ -35,7 +48,7 @@ def derive(folder: DataFolder) -> None:
     def fill(draft: Path, scratch: Path, memory: str) -> None:
         if kept:
             shutil.copyfile(folder.history, draft)
-        # By default each run's commit would be a checkpoint, which compresses the end of every table again.
+        # Each checkpoint compresses the end of every table again, so there are few.
         with connect(checkpoint_threshold="256MB", memory_limit=memory, temp_directory=str(scratch)) as db:
             attach_all(db, folder, list(wanted))
             with writing(db, draft, "history"):
@@ -47,9 +60,10 @@ def derive(folder: DataFolder) -> None:
         # A client that had the old file open may have left a log, which must not be replayed on the new one.
         Path(f"{folder.history}.wal").unlink(missing_ok=True)
 
+    at_once = min(2, max(1, len(wanted) - len(kept)))  # one run is counted while another is compared
     try:
         with naming_damage(folder):
-            build_database(folder.history, fill)
+            build_database(folder.history, fill, threads=at_once * cores())
     except WRITE_ERRORS as error:
         raise SurveyError(
             f"{folder.history} was not derived: {error}\nNo run is lost: `nssurvey report` tries again."
@@ -73,35 +87,50 @@ def _forget_after(db: Database, run: str) -> None:
 
 
 def _add_runs(db: Database, folder: DataFolder, keys: dict[str, str], kept: int, catalog: Catalog) -> None:
+    """Each run is compared while the next is counted: one query at a time would leave the cores idle."""
     if len(keys) == kept:
         return
-    runs, comparer = list(keys), Comparer(db)
+    runs = list(keys)
     listed = f"SELECT run, hash(site) AS s, status = 'measured' AS measured FROM ({union_of('sites', runs)})"
-    db.execute(f"CREATE TEMP TABLE listings AS {listed}")
-    for run in runs[kept:]:
-        db.begin()  # one commit a run spares a score of waits for the disk
-        try:
-            _count(db, comparer, run, keys[run], catalog)
-        except (duckdb.IOException, duckdb.BinderException) as error:
-            raise SurveyError(f"{folder.snapshot(run)} could not be counted: {error}") from error
-        _compare(db, comparer, run)
-        db.commit()
+    with another_connection(db) as second, ThreadPoolExecutor(1) as behind:
+        db.execute(script(__package__, "macros.sql"))
+        second.execute(f"USE history; CREATE TEMP TABLE listings AS {listed}")
+        comparer, comparing = Comparer(second), None
+        for run in runs[kept:]:
+            _count(db, folder, run, keys[run], catalog)
+            if comparing:
+                keep_only(db, [run, *comparing.result()])
+            comparing = behind.submit(_compare, second, folder, run, comparer)
+        assert comparing
+        comparing.result()
 
 
-def _count(db: Database, comparer: Comparer, run: str, key: str, catalog: Catalog) -> None:
-    _name_namespaces(db, run, catalog)
-    comparer.outline(run, *get_args(Kind))
-    values = {"run": literal(run), "snapshot": database_of(run), "fingerprint": literal(key)}
-    for step in ("measure.sql", "usage.sql", "baselines.sql"):
-        db.execute(script(__package__, step, method=literal(comparer.method(run).as_json()), **values))
+@contextmanager
+def _blaming(folder: DataFolder, run: str) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.IOException, duckdb.BinderException) as error:
+        raise SurveyError(f"{folder.snapshot(run)} could not be counted: {error}") from error
 
 
-def _compare(db: Database, comparer: Comparer, run: str) -> None:
+def _count(db: Database, folder: DataFolder, run: str, key: str, catalog: Catalog) -> None:
+    values = {"run": literal(run), "snapshot": database_of(run), "outline": outline_of(run)}
+    with _blaming(folder, run):
+        _name_namespaces(db, run, catalog)
+        outline(db, run, *get_args(Kind))
+        method = literal(method_of(db, run).as_json())
+        for step in ("measure.sql", "usage.sql"):
+            db.execute(script(__package__, step, method=method, fingerprint=literal(key), **values))
+
+
+def _compare(db: Database, folder: DataFolder, run: str, comparer: Comparer) -> list[str]:
+    """Gives the runs whose outlines the next run is likely to need."""
+    with _blaming(folder, run):
+        for step in ("unlisted.sql", "baselines.sql"):
+            db.execute(script(__package__, step, run=literal(run), snapshot=database_of(run)))
     query = f"SELECT previous_run, yearly_run, first_run FROM totals WHERE run = '{run}'"
     [(baseline, yearly, first)] = db.execute(query).fetchall()
-    if not baseline:
-        return
-    for kind in ("term", "feature", "family"):
+    for kind in ("term", "feature", "family") if baseline else ():
         _record(db, comparer.compare(baseline, run, kind), f"{kind}_")
     periods = {"": baseline, "yearly_": yearly, "long_": first}
     for earlier in filter(None, dict.fromkeys(periods.values())):
@@ -109,7 +138,7 @@ def _compare(db: Database, comparer: Comparer, run: str) -> None:
         _record(db, comparer.compare(earlier, run, "vocabulary"), *prefixes)
         if earlier == baseline:
             db.execute(script(__package__, "left_out.sql", **pair_names(baseline, run)))
-    comparer.keep_only({run, yearly, first})
+    return [*filter(None, (run, yearly, first))]
 
 
 def _record(db: Database, comparison: str, *prefixes: str) -> None:

@@ -4,7 +4,7 @@ INSERT INTO left_out
 WITH either AS (
     SELECT s, site, b.measured AS measured_before, a.measured,
            if(a.measured, b.status, a.status) AS status, if(a.measured, b.detail, a.detail) AS detail
-    FROM ${before}_sites b FULL JOIN ${after}_sites a USING (s, site) WHERE a.measured OR b.measured
+    FROM $before.sites b FULL JOIN $after.sites a USING (s, site) WHERE a.measured OR b.measured
 )
 SELECT $run, $previous_run, site, CASE
     WHEN collapsed THEN 'collapsed'
@@ -17,5 +17,5 @@ WHERE collapsed IS NOT false OR site IN (SELECT site FROM movements WHERE run = 
 ORDER BY site;
 
 UPDATE totals SET panel_sites = kept, joined_sites = measured_sites - kept, departed_sites = measured_before - kept
-FROM (SELECT count(*) AS kept FROM panel), (SELECT count(*) AS measured_before FROM ${before}_sites WHERE measured)
+FROM (SELECT count(*) AS kept FROM panel), (SELECT count(*) AS measured_before FROM $before.sites WHERE measured)
 WHERE run = $run;

@@ -1,7 +1,7 @@
 """The like-for-like line: shares with the changes of sample taken out."""
 
 from survey.store.database import literal, script
-from survey.trends.comparison import Kind
+from survey.trends.outlines import Kind
 
 
 def like_for_like(run: str, kind: Kind = "vocabulary", chosen: str = "true") -> str:

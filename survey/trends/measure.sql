@@ -1,7 +1,7 @@
 -- Counts one run. `vocabularies` knows its namespaces, and its outline is made.
 
-CREATE OR REPLACE TEMP VIEW surveyed AS FROM ${snapshot}_sites;
-CREATE OR REPLACE TEMP VIEW named AS FROM ${snapshot}_vocabulary_names;
+CREATE OR REPLACE TEMP VIEW surveyed AS FROM $outline.sites;
+CREATE OR REPLACE TEMP VIEW named AS FROM $outline.vocabulary_names;
 
 SET VARIABLE measured = (SELECT count(*) FROM surveyed WHERE measured);
 SET VARIABLE domains = (SELECT count(DISTINCT domain) FROM surveyed WHERE measured);
@@ -9,7 +9,7 @@ SET VARIABLE domains = (SELECT count(DISTINCT domain) FROM surveyed WHERE measur
 CREATE OR REPLACE TEMP TABLE analysed AS
 SELECT d, s, measured, kind, software, well_formed, xml_error_kind, outline.platform
 FROM (SELECT hash(site, url) AS d, kind, well_formed, xml_error_kind FROM $snapshot.documents WHERE is_analysed(outcome))
-JOIN ${snapshot}_documents outline USING (d) JOIN surveyed USING (s);
+JOIN $outline.documents outline USING (d) JOIN surveyed USING (s);
 
 -- A vocabulary in a document, whatever its spellings and syntaxes there.
 CREATE OR REPLACE TEMP TABLE carried AS
@@ -25,14 +25,14 @@ SELECT hash(site, url) AS d, hash(site) AS s, subject,
 FROM $snapshot.observations JOIN (SELECT namespace, hash(vocabulary) AS subject FROM vocabularies) USING (namespace)
 GROUP BY ALL;
 
-CREATE OR REPLACE TEMP VIEW site_terms AS FROM ${snapshot}_term_held;
+CREATE OR REPLACE TEMP VIEW site_terms AS FROM $outline.term_held;
 
 CREATE OR REPLACE TEMP TABLE held AS
 WITH met AS (
     SELECT s, subject, count(*) FILTER (has) AS documents, bool_or(used) AS used, bool_or(qualifies) AS qualifies
     FROM carried GROUP BY ALL
 ), with_terms AS (
-    SELECT DISTINCT s, hash(vocabulary) AS subject, true AS occurs FROM site_terms JOIN ${snapshot}_term_names USING (subject)
+    SELECT DISTINCT s, hash(vocabulary) AS subject, true AS occurs FROM site_terms JOIN $outline.term_names USING (subject)
 )
 SELECT s, subject, documents, used OR coalesce(occurs, false) AS used, qualifies FROM met LEFT JOIN with_terms USING (s, subject);
 
@@ -51,22 +51,22 @@ INSERT INTO adoption BY NAME SELECT * EXCLUDE (subject) FROM shares_of(held) JOI
 
 INSERT INTO family_adoption BY NAME
 WITH families AS (
-    FROM ${snapshot}_family_held JOIN (
+    FROM $outline.family_held JOIN (
         SELECT s, hash(family) AS subject, bool_or(used) AS used
         FROM held JOIN (SELECT DISTINCT hash(vocabulary) AS subject, family FROM vocabularies WHERE family IS NOT NULL) USING (subject)
         GROUP BY s, family
     ) USING (s, subject)
 )
-SELECT * EXCLUDE (subject) FROM shares_of(families) JOIN ${snapshot}_family_names USING (subject) ORDER BY family;
+SELECT * EXCLUDE (subject) FROM shares_of(families) JOIN $outline.family_names USING (subject) ORDER BY family;
 
 INSERT INTO term_adoption BY NAME
 SELECT $run AS run, vocabulary, term, sites, sites / getvariable('measured') AS share, documents
 FROM (SELECT subject, count(*) AS sites, sum(documents) AS documents FROM site_terms JOIN surveyed USING (s) WHERE measured GROUP BY ALL)
-JOIN ${snapshot}_term_names USING (subject) ORDER BY vocabulary, term;
+JOIN $outline.term_names USING (subject) ORDER BY vocabulary, term;
 
 INSERT INTO feature_adoption BY NAME
 SELECT $run AS run, feature, count(*) AS sites, sites / getvariable('measured') AS share, sum(documents) AS documents
-FROM ${snapshot}_feature_held JOIN ${snapshot}_feature_names USING (subject) JOIN surveyed USING (s)
+FROM $outline.feature_held JOIN $outline.feature_names USING (subject) JOIN surveyed USING (s)
 WHERE measured GROUP BY feature ORDER BY feature;
 
 INSERT INTO census BY NAME
@@ -93,7 +93,7 @@ FROM by_site JOIN named USING (subject) GROUP BY vocabulary, generator ORDER BY 
 
 INSERT INTO breakdowns BY NAME
 WITH cells AS MATERIALIZED (
-    SELECT DISTINCT s, kind, software, subject FROM analysed LEFT JOIN ${snapshot}_vocabulary USING (s, d) WHERE measured
+    SELECT DISTINCT s, kind, software, subject FROM analysed LEFT JOIN $outline.vocabulary USING (s, d) WHERE measured
 ), members AS MATERIALIZED (
     SELECT DISTINCT 'group' AS facet, site_group AS category, s, subject FROM cells JOIN surveyed USING (s)
     UNION ALL SELECT DISTINCT 'kind', kind, s, subject FROM cells
@@ -106,13 +106,6 @@ WITH cells AS MATERIALIZED (
 SELECT $run AS run, facet, category, category_sites, vocabulary, coalesce(counts.sites, 0) AS sites,
        coalesce(counts.sites, 0) / category_sites AS share
 FROM sizes LEFT JOIN counts USING (facet, category) ORDER BY facet, category, vocabulary;
-
-INSERT INTO unlisted
-WITH RECURSIVE hidden (url) AS (
-    SELECT url FROM $snapshot.documents WHERE NOT indexable
-    UNION SELECT hop.url FROM hidden JOIN $snapshot.documents hop ON hop.redirects_to = hidden.url
-)
-SELECT $run, url FROM (FROM hidden EXCEPT SELECT url FROM unlisted) ORDER BY url;
 
 INSERT INTO totals BY NAME
 WITH described AS (
@@ -127,7 +120,7 @@ WITH described AS (
 SELECT run, run_date, invented, source, method_version, $method AS method, $fingerprint AS fingerprint, counted.*,
        (SELECT count(*) FROM surveyed) AS sites, getvariable('measured') AS measured_sites, getvariable('domains') AS measured_domains,
        CASE WHEN source = 'backfill' THEN (
-           SELECT avg((outcome <> 'not_archived')::INTEGER) FROM ${snapshot}_documents
+           SELECT avg((outcome <> 'not_archived')::INTEGER) FROM $outline.documents
            WHERE NOT guessed AND outcome NOT IN ('redirected', 'disallowed')
        ) END AS archived_share
 FROM $snapshot.runs, counted;

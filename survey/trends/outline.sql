@@ -1,11 +1,25 @@
--- One run as comparisons need it, in temporary tables named for its snapshot.
+-- The sites and documents of one run, as counts and comparisons need them.
 -- Sites, documents and subjects go by the hashes of their names: joining numbers is several times quicker.
 
-CREATE TEMP TABLE ${snapshot}_documents AS
-WITH RECURSIVE listed AS MATERIALIZED (
-    SELECT hash(site, url) AS d, hash(site) AS s, hash(site, found_on) AS parent, url, found_by, outcome, bytes, digest,
-           hash(site, rtrim(regexp_replace(url, '^https?://(www\.)?', ''), '/')) AS twin,
-           CASE WHEN outcome = 'redirected' THEN hash(site, redirects_to) END AS target,
+CREATE SCHEMA $outline;
+
+-- The document that a URL ends at, after redirects and copies.
+CREATE OR REPLACE TEMP TABLE ends AS
+WITH RECURSIVE bodies AS NOT MATERIALIZED (
+    SELECT hash(site, url) AS d, hash(site, digest) AS body, outcome FROM $snapshot.documents WHERE digest IS NOT NULL
+), steps AS (
+    SELECT hash(site, url) AS d, hash(site, redirects_to) AS target FROM $snapshot.documents WHERE outcome = 'redirected'
+    UNION ALL
+    SELECT copy.d, original.d
+    FROM (FROM bodies WHERE outcome = 'duplicate') copy JOIN (FROM bodies WHERE is_analysed(outcome)) original USING (body)
+), reached (d, target) AS (
+    FROM steps UNION SELECT reached.d, steps.target FROM reached JOIN steps ON steps.d = reached.target
+)
+SELECT d, min(target) AS target FROM reached WHERE target NOT IN (SELECT d FROM steps) GROUP BY d;
+
+CREATE TABLE $outline.documents AS
+WITH listed AS (
+    SELECT hash(site, url) AS d, hash(site) AS s, hash(site, found_on) AS parent, url, found_by, outcome, bytes,
            found_by = 'sitemap' AND found_on IS NULL AS guessed, coalesce(platform, software) AS platform, software,
            CASE WHEN kind IN ('html', 'xhtml') THEN 'page' WHEN kind IN ('rss', 'atom') THEN 'feed'
                 WHEN kind IN ('xml', 'text') THEN 'plain' ELSE 'other'
@@ -15,23 +29,15 @@ WITH RECURSIVE listed AS MATERIALIZED (
            outcome = 'analysed' AND NOT regexp_matches(coalesce(detail, ''), 'left out|most frequent terms')
                AND (kind IN ('html', 'xhtml') OR NOT regexp_matches(coalesce(xml_error, ''), 'Premature end|cut short')) IS NOT false AS whole
     FROM $snapshot.documents LEFT JOIN programs USING (generator)
-), steps AS (
-    SELECT d, target FROM listed WHERE target IS NOT NULL
-    UNION ALL
-    SELECT copy.d, original.d
-    FROM (FROM listed WHERE outcome = 'duplicate') copy JOIN (FROM listed WHERE is_analysed(outcome)) original USING (s, digest)
-), reached (d, target) AS (
-    FROM steps UNION SELECT reached.d, steps.target FROM reached JOIN steps ON steps.d = reached.target
-), ends AS (
-    SELECT d, min(target) AS target FROM reached WHERE target NOT IN (SELECT d FROM steps) GROUP BY d
 )
--- `content` is the document that a URL ends at, after redirects and copies. Of two URLs, the one with the lower
--- `brevity` is the better to cite. A document with the same `look` in two runs is plainly itself in both.
-SELECT listed.* EXCLUDE (digest, target), coalesce(ends.target, d) AS content, found_by = 'root' AND d IN (SELECT parent FROM listed) AS leads_on,
+-- Of two URLs, the one with the lower `brevity` is the better to cite. A document with the same `look` in two runs
+-- is plainly itself in both.
+SELECT listed.*, coalesce(ends.target, d) AS content,
+       found_by = 'root' AND d IN (SELECT DISTINCT hash(site, found_on) FROM $snapshot.documents) AS leads_on,
        hash(url) AS u, (length(url)::UBIGINT << 46) + (d >> 18) AS brevity, CASE WHEN whole THEN hash(d, sort, title, stand_in, bare) END AS look
 FROM listed LEFT JOIN ends USING (d);
 
-CREATE TEMP TABLE ${snapshot}_sites AS
+CREATE TABLE $outline.sites AS
 WITH gaps AS (
     SELECT site, epoch(fetched_at - lag(fetched_at) OVER (PARTITION BY site ORDER BY fetched_at)) AS gap
     FROM $snapshot.documents WHERE $format_version = 1 AND contains(url, site)
@@ -49,5 +55,5 @@ FROM $snapshot.sites LEFT JOIN slowed USING (site)
 LEFT JOIN (
     -- It has a platform when its documents agree on one.
     SELECT s, count(*) AS size, CASE WHEN min(platform) = max(platform) THEN min(platform) END AS platform
-    FROM ${snapshot}_documents WHERE is_analysed(outcome) GROUP BY s
+    FROM $outline.documents WHERE is_analysed(outcome) GROUP BY s
 ) held ON held.s = hash(site);

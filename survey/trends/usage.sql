@@ -7,28 +7,29 @@ WITH written AS MATERIALIZED (
     SELECT p, platform, count(DISTINCT s) AS platform_sites FROM written GROUP BY ALL
 ), counts AS (
     SELECT p, subject, count(DISTINCT s) AS sites
-    FROM (FROM ${snapshot}_vocabulary UNION ALL FROM ${snapshot}_term) JOIN written USING (s, d) GROUP BY ALL
+    FROM (FROM $outline.vocabulary UNION ALL FROM $outline.term) JOIN written USING (s, d) GROUP BY ALL
 )
 SELECT $run AS run, platform, platform_sites, vocabulary, term, sites, sites / platform_sites AS share
-FROM counts JOIN sizes USING (p) JOIN (FROM named UNION ALL BY NAME FROM ${snapshot}_term_names) USING (subject)
+FROM counts JOIN sizes USING (p) JOIN (FROM named UNION ALL BY NAME FROM $outline.term_names) USING (subject)
 ORDER BY vocabulary, term NULLS FIRST, platform;
 
 INSERT INTO term_usage BY NAME
 WITH details AS NOT MATERIALIZED (
-    SELECT hash(vocabulary, term) AS subject, hash(site) AS s, parent, attribute, value, occurrences
-    FROM $snapshot.term_details JOIN vocabularies USING (namespace)
-), by_site AS (
-    SELECT subject, s, if(attribute IS NULL, 'parent', 'attribute') AS aspect, coalesce(attribute, parent) AS name, NULL AS value,
-           sum(occurrences) AS occurrences
+    SELECT hash(vocabulary, term) AS subject, s, hash(domain) AS domain, parent, attribute, value, occurrences
+    FROM $snapshot.term_details details JOIN vocabularies USING (namespace) JOIN surveyed ON s = hash(details.site) WHERE measured
+), places AS (
+    SELECT subject, s, attribute IS NULL AS is_parent, coalesce(attribute, parent) AS name, sum(occurrences) AS occurrences
     FROM details WHERE name IS NOT NULL GROUP BY ALL
-    UNION ALL
-    SELECT subject, s, 'value', attribute, value, sum(occurrences) FROM details WHERE value IS NOT NULL GROUP BY subject, s, attribute, value
+), texts AS (
+    SELECT subject, s, domain, attribute, value, sum(occurrences) AS occurrences FROM details WHERE value IS NOT NULL GROUP BY ALL
 ), counted AS (
-    SELECT subject, aspect, name, value, count(*) AS sites, sum(occurrences) AS occurrences
-    FROM by_site JOIN surveyed USING (s) WHERE measured GROUP BY subject, aspect, name, value
-    HAVING aspect <> 'value' OR count(DISTINCT hash(domain)) FILTER (aspect = 'value') >= 3
+    SELECT subject, if(is_parent, 'parent', 'attribute') AS aspect, name, NULL AS value, count(*) AS sites, sum(occurrences) AS occurrences
+    FROM places GROUP BY subject, is_parent, name
+    UNION ALL
+    SELECT subject, 'value', attribute, value, count(*), sum(occurrences) FROM texts GROUP BY subject, attribute, value
+    HAVING count(DISTINCT domain) >= 3
 ), ways AS (
-    SELECT * EXCLUDE (subject) FROM counted JOIN ${snapshot}_term_names USING (subject) WHERE value IS NULL OR NOT is_address(value)
+    SELECT * EXCLUDE (subject) FROM counted JOIN $outline.term_names USING (subject) WHERE value IS NULL OR NOT is_address(value)
 )
 SELECT $run AS run, * FROM ways
 QUALIFY row_number() OVER (

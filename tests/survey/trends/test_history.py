@@ -9,7 +9,11 @@ from survey.store.folder import DataFolder
 from survey.trends import HISTORY_TABLES
 from survey.trends.history import derive, is_current
 from tests.support.histories import derived, homes
-from tests.support.runs import seal_analyses
+from tests.support.runs import having, seal_analyses
+
+EVERYTHING = "SELECT " + ", ".join(
+    f"(SELECT list(t ORDER BY t) FROM {name} t) AS {name}" for name in HISTORY_TABLES
+)
 
 
 def seal_month(folder, month, adopters):
@@ -36,18 +40,28 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_an_updated_history_equals_one_made_from_nothing(folder, change):
-    everything = "SELECT " + ", ".join(
-        f"(SELECT list(t ORDER BY t) FROM {name} t) AS {name}" for name in HISTORY_TABLES
-    )
     seal_month(folder, 1, adopters=1)
     seal_month(folder, 3, adopters=3)
     derive(folder)
     assert is_current(folder)
     CHANGES[change](folder)
     assert not is_current(folder)
-    updated = derived(folder, everything)
+    updated = derived(folder, EVERYTHING)
     folder.history.unlink()
-    assert updated == derived(folder, everything)
+    assert updated == derived(folder, EVERYTHING)
+
+
+def test_a_comparison_knows_nothing_of_the_run_that_is_counted_meanwhile(folder):
+    for month in range(1, 7):
+        cited = {f"http://a.org/{n}": having(f"urn:v{n}", indexable=n == month) for n in range(month + 1)}
+        seal_analyses(
+            folder, f"2027-{month:02}", homes(2, lambda n: []) | {"http://a.org/": having()} | cited
+        )
+        monthly = derived(folder, EVERYTHING)
+    evidence = [row["evidence_url"] for row in monthly[0]["movements"]]
+    assert evidence == [f"http://a.org/{n}" for n in range(2, 7)]
+    folder.history.unlink()
+    assert derived(folder, EVERYTHING) == monthly
 
 
 def test_a_copied_folder_is_current_until_a_snapshot_changes_by_one_letter(folder, tmp_path):
