@@ -5,10 +5,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent import futures
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from typing import Any
 
 from survey.errors import SurveyError
 
@@ -30,7 +31,7 @@ def collect_seldom() -> None:
 @contextmanager
 def process_pool(workers: int, remedy: str, start: str | None = None) -> Iterator[Executor]:
     """`remedy` is what to tell the user when a worker dies."""
-    pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(start), die_with_parent)
+    pool = futures.ProcessPoolExecutor(workers, multiprocessing.get_context(start), _start_worker)
     try:
         yield pool
     except futures.BrokenExecutor as error:
@@ -39,8 +40,23 @@ def process_pool(workers: int, remedy: str, start: str | None = None) -> Iterato
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def parallel_map(workers: int, remedy: str) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` that new processes start on at once. With no `workers` it is the plain one."""
+    if not workers:
+        yield map
+        return
+    with process_pool(workers, remedy, "spawn") as pool:  # a fork would copy DuckDB without its threads
+        yield pool.map
+
+
+def _start_worker() -> None:
+    die_with_parent()
+    collect_seldom()
+
+
 def die_with_parent() -> None:
-    """A process pool's initializer: exit when the parent does, even by `kill -9`, and leave Ctrl-C to it."""
+    """Exit when the parent does, even by `kill -9`, and leave Ctrl-C to it."""
     parent = multiprocessing.parent_process()
     if parent is None:
         return

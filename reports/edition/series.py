@@ -23,7 +23,7 @@ from reports.pages.writer import Writer
 from reports.watch import Watched
 from survey.catalog import load_catalog
 from survey.importing.outdated import outdated, redoable
-from survey.processes import cores, process_pool
+from survey.processes import cores, parallel_map
 from survey.store.folder import DataFolder, replacing
 from survey.trends import HISTORY
 from survey.trends.fingerprints import code_fingerprint, fingerprint
@@ -100,7 +100,10 @@ def rendering_editions(
             stale.append(_Job(place, key, edition.measured_sites))
     render = partial(_render, folder, watch, writer.invented, writer.masthead)
     latest, *past = stale
-    with _mapped(render, past) as others:
+    worth_it = cores() > 1 and sum(job.sites for job in past) >= SITES_WORTH_A_POOL
+    workers = min(cores(), len(past), _MOST_WORKERS) if worth_it else 0
+    with parallel_map(workers, "`nssurvey report` goes on from there.") as mapped:
+        others = mapped(render, past)
         yield
         for job, receipt in zip(stale, chain([render(latest)], others), strict=True):
             writer.paths.update(receipt.paths)
@@ -138,14 +141,3 @@ def _render(
     with replacing(receipt_file(folder, run)) as draft:
         draft.write_bytes(msgspec.json.encode(receipt))
     return receipt
-
-
-@contextmanager
-def _mapped(render: partial[Receipt], jobs: Sequence[_Job]) -> Iterator[Iterator[Receipt]]:
-    """Other processes start on them at once, when there is enough work to repay starting those."""
-    if cores() < 2 or sum(job.sites for job in jobs) <= SITES_WORTH_A_POOL:
-        yield map(render, jobs)
-        return
-    workers = min(cores(), len(jobs), _MOST_WORKERS)
-    with process_pool(workers, "`nssurvey report` goes on from there.", "spawn") as pool:
-        yield pool.map(render, jobs)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from survey.containment.limits import was_stopped
 from survey.containment.reader import Reader
-from survey.processes import collect_seldom, cores
+from survey.processes import cores
 from survey.records import Analysis, Capture, Document
 
 Job = TypeVar("Job")
@@ -57,7 +57,6 @@ class Batches(Generic[Job]):
         (self.scratch / "sieve").write_bytes(sieve)
 
     def _write_part(self, jobs: Sequence[Job], number: int) -> list[str]:
-        collect_seldom()
         faults = []
         with (
             (self.scratch / "sieve").open("rb") as sieve,

@@ -21,6 +21,14 @@ class Visit(NamedTuple):
     title: str | None
     place: Place | None
     kept: bool  # whether its content was fetched
+    links: tuple[Link, ...]  # the snapshot's, for want of an archive
+
+
+class Known(NamedTuple):
+    """What concerns all the sites that are described."""
+
+    ids: Mapping[str, str]  # of each document that any of them read, by URL
+    hidden: set[str]  # the URLs to leave out
 
 
 @dataclass(slots=True)
@@ -42,13 +50,10 @@ def gather(
     site: str,
     visits: Sequence[Visit],
     links_of: Callable[[Visit], Iterable[Link]],
-    elsewhere: Mapping[str, str],
-    hidden: set[str],
+    known: Known,
 ) -> list[Item]:
-    """The site's items, with the fetched ones first and in reading order.
-
-    `elsewhere` gives the id of each document that any described site read. `hidden` URLs are left out.
-    """
+    """The site's items, with the fetched ones first and in reading order."""
+    elsewhere, hidden = known
     redirects = {v.url: v.redirects_to for v in visits if v.outcome == "redirected" and v.redirects_to}
     roots = [_arrival(visit.url, redirects) for visit in visits if visit.found_by == "root"]
     hosts = {site.partition("/")[0], *map(authority_of, roots)}

@@ -9,7 +9,7 @@ _DEEPEST = 24  # XML parsers limit depth, and file systems the length of a path
 _LONGEST = 80
 _UNSAFE = re.compile(r"[^\w.-]+|^[.-]+|\.{2,}|\.$", re.ASCII)
 _DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", re.IGNORECASE)  # reserved on Windows
-_EXTENSION = re.compile(r"(.*?)(\.[A-Za-z0-9]{1,8})?", re.DOTALL)
+_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,8}\Z")
 
 
 def split(site: str, url: str) -> tuple[list[str], str]:
@@ -53,6 +53,5 @@ class LocalNames:
 
 
 def _stem_and_extension(name: str) -> tuple[str, str]:
-    match = _EXTENSION.fullmatch(name)
-    assert match
-    return match[1], match[2] or ""
+    extension = _EXTENSION.search(name)
+    return (name[: extension.start()], extension[0]) if extension else (name, "")

@@ -57,3 +57,8 @@ class SiteTree:
                 LocalNames(),
             )
         return self._directories[path]
+
+
+def indented(element: etree._Element, level: int) -> bytes:
+    etree.indent(element, level=level)
+    return b"  " * level + etree.tostring(element, encoding="utf-8") + b"\n"

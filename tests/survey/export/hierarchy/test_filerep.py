@@ -10,12 +10,14 @@ from lxml import etree, html
 
 from survey.analysis.response import read
 from survey.errors import SurveyError
+from survey.export.hierarchy import filerep
 from survey.export.hierarchy.filerep import export_hierarchy
 from survey.export.hierarchy.paths import LocalNames, file_name
 from survey.records import Capture, Document, Place
 from survey.store.archive import response_record
 from survey.store.folder import DataFolder
 from survey.urls import resolve, site_of
+from tests.support.histories import files_of
 from tests.support.runs import WHEN, seal_documents
 
 RUN, A = "2027-01", "http://a.test/"
@@ -127,6 +129,14 @@ def test_one_site_keeps_its_ids_and_may_be_named_by_url(crawled, mirror, tmp_pat
     export_hierarchy(crawled, RUN, tmp_path / "a.xml", pytest.fail, chosen=["https://A.test/"])
     ids = {url: item.get("id") for url, item in items_of(mirror).items() if url != "http://b.test/"}
     assert {url: item.get("id") for url, item in items_of(tmp_path / "a.xml").items()} == ids
+
+
+def test_several_processes_write_the_same_files(crawled, tmp_path, monkeypatch):
+    export_hierarchy(crawled, RUN, tmp_path / "one" / "a.xml", pytest.fail, with_files=True)
+    monkeypatch.setattr(filerep, "DOCUMENTS_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(filerep, "cores", lambda: 2)
+    export_hierarchy(crawled, RUN, tmp_path / "two" / "a.xml", pytest.fail, with_files=True)
+    assert files_of(tmp_path / "two") == files_of(tmp_path / "one")
 
 
 def test_without_the_archive_the_snapshots_links_are_used(crawled, folder, tmp_path):
