@@ -4,7 +4,9 @@
                 xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops">
   <xsl:output method="xml" encoding="UTF-8"/>
   <xsl:key name="part" match="spine/*[@chapter]" use="@part"/>
-  <xsl:key name="item" match="document | media" use="@id"/>
+  <!-- As one union, these would take a time that grows with the square of the items. -->
+  <xsl:key name="item" match="document" use="@id"/>
+  <xsl:key name="item" match="media" use="@id"/>
 
   <xsl:template match="/*">
     <html>

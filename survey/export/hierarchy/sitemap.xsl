@@ -21,13 +21,17 @@
       <body>
         <h1><xsl:value-of select="metadata/title"/></h1>
         <p>Files in grey italics were pointed to, but not fetched.</p>
-        <xsl:for-each select="directoryroot/directory">
-          <h2><xsl:value-of select="@name"/></h2>
-          <xsl:call-template name="contents"/>
-          <xsl:if test="not(*)"><p>Nothing to list.</p></xsl:if>
-        </xsl:for-each>
+        <xsl:apply-templates select="directoryroot/directory"/>
       </body>
     </html>
+  </xsl:template>
+
+  <xsl:template match="directory">
+    <section>
+      <h2><xsl:value-of select="@name"/></h2>
+      <xsl:call-template name="contents"/>
+      <xsl:if test="not(*)"><p>Nothing to list.</p></xsl:if>
+    </section>
   </xsl:template>
 
   <xsl:template name="contents">
@@ -40,7 +44,7 @@
     </ul>
   </xsl:template>
 
-  <xsl:template match="directory">
+  <xsl:template match="directory/directory">
     <li>
       <details>
         <xsl:if test="descendant::*[@source = 'fetched']"><xsl:attribute name="open"/></xsl:if>

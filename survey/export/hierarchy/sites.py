@@ -16,6 +16,7 @@ from w3lib.encoding import html_encoding
 from survey.analysis.http.body import decode
 from survey.analysis.response import read
 from survey.export.hierarchy.items import Item, Known, Visit, gather
+from survey.export.hierarchy.site_map import section_for
 from survey.export.hierarchy.tree import SiteTree, indented
 from survey.records import Capture, Link, Place
 from survey.store.captures import read_capture
@@ -35,6 +36,7 @@ class Sites:
     run: str
     spool: Path
     mirror: Path | None
+    as_map: bool
 
     def share(self, known: Known) -> None:
         (self.spool / "known").write_bytes(pickle.dumps(known))
@@ -49,13 +51,13 @@ class Sites:
         )
 
     def write(self, number: int, local_name: str, foreign: Mapping[str, list[str]]) -> Path:
-        """Gives the file that holds the XML. `foreign` has the linkers from other sites."""
+        """Gives the file that holds it. `foreign` has the linkers from other sites."""
         path = self.spool / str(number)
         site, items = pickle.loads(path.read_bytes())
         tree = SiteTree(site, local_name)
         for item, element in tree.fill(items, foreign):
             self._save(item, element)
-        path.write_bytes(indented(tree.root, level=2))
+        path.write_bytes(section_for(tree.root) if self.as_map else indented(tree.root, level=2))
         return path
 
     def _links(self, visit: Visit) -> tuple[Link, ...]:

@@ -165,6 +165,14 @@ def test_the_site_map_links_to_everything_and_titles_stay_text(crawled, mirror, 
     assert links[[link.get("href") for link in links].index(A)].text.startswith("Home & <b>")
 
 
+def test_the_site_map_is_what_the_stylesheet_makes_of_the_whole_description(crawled, tmp_path):
+    for name in ("a.xml", "a.html"):
+        export_hierarchy(crawled, RUN, tmp_path / name, pytest.fail)
+    stylesheet = etree.XSLT(etree.parse(filerep.DTD.with_name("sitemap.xsl")))
+    whole = str(stylesheet(etree.parse(tmp_path / "a.xml")))
+    assert (tmp_path / "a.html").read_text("utf-8").replace("\n", "") == whole.replace("\n", "")
+
+
 @given(st.lists(st.text("aA./?~-% é\n") | st.sampled_from(["nul.txt", "x.gz", ".gz", "%2e%2e"])))
 def test_local_names_are_safe_and_never_collide(names):
     directory = LocalNames()
