@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from survey.errors import SurveyError
 from survey.records import Site
 from survey.seeds.addresses import BadLine, Seed, root_of
 from survey.seeds.lines import seeds_in_lines
 from survey.seeds.opml import seeds_in_opml
 from survey.settings import Unit
+from survey.text import as_text
 from survey.urls import site_of
 
 
@@ -46,8 +45,7 @@ def read_seeds(path: Path, unit: Unit = "host") -> list[Site]:
 
 def seeds_in(content: bytes, name: str) -> Iterator[Seed]:
     """The seeds of a file of this name, in its order. Their addresses are not checked yet."""
-    # w3lib panics on bytes that end in `<meta`.
-    text = html_to_unicode(None, content + b" " if content[-5:].lower() == b"<meta" else content)[1]
+    _, text = as_text(None, content)
     if "\0" in text:
         raise SurveyError(f"{name} is not a text file: unpack it, or save it as CSV in UTF-8.")
     try:

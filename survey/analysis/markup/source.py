@@ -5,10 +5,9 @@ from codecs import BOM_UTF8
 from dataclasses import dataclass
 from typing import Literal
 
-from w3lib.encoding import html_to_unicode
-
 from survey.analysis.markup import search
 from survey.analysis.markup.prolog import Prolog, prolog_of
+from survey.text import as_text
 
 Form = Literal["html", "xml", "json", "turtle", "urls", "text"]
 
@@ -96,8 +95,7 @@ class Source:
 
 
 def source_of(url: str, content_type: str | None, body: bytes, whole: bool) -> Source:
-    # w3lib 2.6 panics when it looks for a charset in bytes that end there.
-    encoding, text = html_to_unicode(content_type, body[:-5] if body[-5:].lower() == b"<meta" else body)
+    encoding, text = as_text(content_type, body)
     is_intact = encoding == "utf-8" and "\ufffd" not in text  # then encoding it again would only cost time
     utf8 = body.removeprefix(BOM_UTF8) if is_intact else text.encode()
     if not whole and b">" in utf8:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Literal, TypeAlias, cast
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode, read_bom, resolve_encoding
+from w3lib.encoding import read_bom, resolve_encoding
 
 from survey.analysis.findings import Findings
 from survey.analysis.limits import (
@@ -27,6 +27,7 @@ from survey.analysis.markup.source import Source
 from survey.analysis.xml.flaws import Error, Flaw, flaw_in
 from survey.analysis.xml.prose import without_prose
 from survey.records import Syntax, TermKind
+from survey.text import as_text
 
 Element: TypeAlias = etree._Element
 
@@ -165,7 +166,7 @@ def _to_judge(source: Source, label: str | None) -> tuple[bytes, str | None]:
         return source.body, "utf-8" if unlabelled else codec
     text = source.utf8
     if codec != source.encoding:
-        text = html_to_unicode(f"text/xml; charset={label}", source.body)[1].encode()
+        text = as_text(f"text/xml; charset={label}", source.body)[1].encode()
     return text.replace("\ufffd".encode(), b"\xff", 1), "utf-8"  # invalid again, at the same place
 
 

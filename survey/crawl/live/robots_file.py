@@ -1,12 +1,11 @@
 """What the response to a request for robots.txt means (RFC 9309 §2.3.1)."""
 
-from w3lib.encoding import html_to_unicode
-
 from survey.analysis.http.body import WrongEncoding, inflate
 from survey.analysis.response import read
 from survey.crawl.messages import RobotsFile
 from survey.crawl.policy.robots import MAX_ROBOTS_BYTES, abridged
 from survey.records import Capture
+from survey.text import as_text
 from survey.urls import origin_of
 
 MAX_ROBOTS_REDIRECTS = 5  # §2.3.1.2
@@ -32,10 +31,9 @@ def robots_file_of(capture: Capture) -> RobotsFile:
         body = body[: max(body.rfind(end, 0, MAX_ROBOTS_BYTES + 1) for end in (b"\n", b"\r")) + 1]
     elif capture.cut in ("time", "disconnect"):
         return _keep_out(capture, "it did not arrive whole")
-    _, text = html_to_unicode("text/plain; charset=utf-8", body)
-    return RobotsFile(
-        capture.url, abridged(text.lstrip("\ufffd"))
-    )  # what is left of a mangled byte-order mark
+    _, text = as_text("text/plain; charset=utf-8", body)
+    text = text.lstrip("\ufffd")  # what is left of a mangled byte-order mark
+    return RobotsFile(capture.url, abridged(text))
 
 
 def _keep_out(capture: Capture, cause: str) -> RobotsFile:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from lxml import etree
-from w3lib.encoding import html_encoding
 
 from survey.analysis.http.body import decode
 from survey.analysis.response import read
@@ -21,6 +20,7 @@ from survey.export.hierarchy.tree import SiteTree, indented
 from survey.records import Capture, Link, Place
 from survey.store.captures import read_capture
 from survey.store.folder import DataFolder
+from survey.text import as_text
 
 
 class Gathered(NamedTuple):
@@ -69,8 +69,9 @@ class Sites:
             path, capture = self.mirror / element.attrib["uri"], self._capture(item.visit.place)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(body := decode(capture))
-            encoding = html_encoding(capture.header("content-type"), body)
-            if not item.media and not body.isascii() and encoding != html_encoding(None, body):
+            if item.media or body.isascii():
+                return
+            if (encoding := as_text(capture.header("content-type"), body)[0]) != as_text(None, body)[0]:
                 element.set("encoding", encoding)
 
     def _capture(self, place: Place) -> Capture:

@@ -78,10 +78,9 @@ def archived_sources(prefixes: Prefixes, run: str | None, wanted: str) -> Iterat
     The prefixes that they give it come to mean it, unless the catalogue knows one as another's.
     """
     # These take time and memory to load, and reading files needs none of them.
-    from w3lib.encoding import html_to_unicode
-
     from survey.query.tables import open_run
     from survey.store.captures import read_capture
+    from survey.text import as_text
 
     folder, catalog = prefixes.folder, prefixes.catalog
     run, entry = folder.sealed_run(run), catalog.named(wanted)
@@ -108,5 +107,5 @@ def archived_sources(prefixes: Prefixes, run: str | None, wanted: str) -> Iterat
     prefixes.chosen = {prefix: namespace for prefix in used if catalog.named(prefix) in (None, entry)}
     for url, file, offset, _ in documents:
         capture = read_capture(folder, run, file, offset)
-        _, text = html_to_unicode(capture.header("content-type"), decode(capture))
+        _, text = as_text(capture.header("content-type"), decode(capture))
         yield XmlInput(url, _pieces(io.BytesIO(text.encode())), "utf-8", surveyed=True)

@@ -48,7 +48,7 @@ def test_archived_documents_are_chosen_by_namespace(folder, tmp_path):
         tmp_path / "a.warc.gz",
         response("http://a.org/feed", feed.encode("cp1251"), "Content-Type: text/xml; charset=windows-1251"),
         response("http://a.org/other", b'<feed xmlns="urn:other"><entry title="no"/></feed>'),
-        response("http://a.org/broken", b'<feed xmlns="urn:feed"><entry title="yes"></feed>'),
+        response("http://a.org/broken", b'<feed xmlns="urn:feed"><entry title="yes"></feed><meta'),
     )
     import_run(folder, "2027-01", [warc], workers=1)
     arguments = ("--data", folder.root, "--namespace", "urn:feed", "--rows", "//entry", "--format", "json")
