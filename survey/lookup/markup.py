@@ -3,10 +3,10 @@
 from lxml import etree
 
 from survey.analysis.http.body import decode
-from survey.analysis.limits import MAX_FACT, OverLimit
+from survey.analysis.limits import MAX_FACT
 from survey.analysis.markup.source import Source, source_of
-from survey.analysis.xml.mend import mended
-from survey.analysis.xml.parse import Element, parse_xml
+from survey.analysis.xml.mend import best_tree
+from survey.analysis.xml.parse import Element
 from survey.records import Capture
 
 
@@ -16,10 +16,7 @@ def source_in(capture: Capture) -> Source:
 
 def root_of(source: Source) -> Element:
     """Mended if need be; an empty element when there is no markup to be had."""
-    try:
-        tree = parse_xml(source)[0] or mended(source)
-    except OverLimit:
-        tree = None
+    tree = best_tree(source)
     return tree.root if tree else etree.Element("nothing")
 
 

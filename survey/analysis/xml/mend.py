@@ -8,9 +8,9 @@ import html
 import re
 from collections import Counter
 
-from survey.analysis.limits import MAX_DEPTH, require_within
+from survey.analysis.limits import MAX_DEPTH, OverLimit, require_within
 from survey.analysis.markup.source import Source
-from survey.analysis.xml.parse import Tree, parse
+from survey.analysis.xml.parse import Tree, parse, parse_xml
 
 # Nearly as XML 1.0 §2.3 has it. Python's \w lacks the vowel signs of Hindi and Thai.
 _NOT_IN_NAME = r"\x00-,/:-@\[-^`{-\xbf\xd7\xf7\u2000-\u206f\u3000"
@@ -32,6 +32,14 @@ _ATTRIBUTE = re.compile(r"""([^\s="']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^
 _ENTITY = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++["']([^"'<&]{1,200}+)["']""")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROLS = bytes(code for code in range(32) if _FORBIDDEN.match(chr(code)))
+
+
+def best_tree(source: Source) -> Tree | None:
+    """For showing a document, mended if need be. None when it has no start tag, or is past a limit."""
+    try:
+        return parse_xml(source)[0] or mended(source)
+    except OverLimit:
+        return None
 
 
 def mended(source: Source) -> Tree | None:

@@ -129,8 +129,10 @@ class _Book:
             """The item that it leads to, or else its address if that is out on the web."""
             if href.startswith("#"):
                 return item, None
+            if known := described.get(href.partition("#")[0]):  # most are, and need no resolving
+                return self._description.items.get(known), None
             urls = [url for base in bases if (url := resolve(base, href))] if href.strip() else []
-            if known := next(filter(None, map(described.get, (href.partition("#")[0], *urls))), None):
+            if known := next(filter(None, map(described.get, urls)), None):
                 return self._description.items.get(known), None
             found = next((self._by_address[url] for url in urls if url in self._by_address), None)
             outside = urls and _PLAIN_URL.fullmatch(urls[0]) and authority_of(urls[0]) not in self._hosts

@@ -6,12 +6,11 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from survey.analysis.html.parse import parse_html
-from survey.analysis.limits import OverLimit
 from survey.analysis.markup.source import Source
-from survey.analysis.xml.mend import mended
-from survey.analysis.xml.parse import name_of, parse_xml
+from survey.analysis.xml.mend import best_tree
+from survey.analysis.xml.parse import name_of
 from survey.export.characters import fit_for_xml
-from survey.export.epub.xhtml import Copier, Element, Targets, append_text, language_of
+from survey.export.epub.xhtml import Copier, Element, Targets, language_of
 
 _LONGEST_SOURCE = 100_000  # characters
 
@@ -47,10 +46,7 @@ def chapter_of(
 
 
 def _show_data(source: Source, body: Element, copier: Copier, targets: Targets) -> None:
-    try:
-        tree = (parse_xml(source)[0] or mended(source)) if source.form == "xml" else None
-    except OverLimit:
-        tree = None
+    tree = best_tree(source) if source.form == "xml" else None
     if tree and name_of(tree.root)[1] in ("rss", "feed", "RDF"):
         for entry in tree.root.iter("{*}item", "{*}entry"):
             _show_entry(entry, body, copier, targets)
@@ -60,11 +56,10 @@ def _show_data(source: Source, body: Element, copier: Copier, targets: Targets) 
     if tree and text.count("\n") < len(text) // 500:
         etree.indent(tree.root)
         text = etree.tostring(tree.root, encoding="unicode")
-    append_text(etree.SubElement(body, "pre"), text[:_LONGEST_SOURCE])
+    etree.SubElement(body, "pre").text = fit_for_xml(text[:_LONGEST_SOURCE])
     if len(text) > _LONGEST_SOURCE:
-        etree.SubElement(
-            body, "p"
-        ).text = f"The other {len(text) - _LONGEST_SOURCE:,} characters are left out."
+        rest = len(text) - _LONGEST_SOURCE
+        etree.SubElement(body, "p").text = f"The other {rest:,} characters are left out."
 
 
 def _show_entry(entry: Element, body: Element, copier: Copier, targets: Targets) -> None:
@@ -75,9 +70,9 @@ def _show_entry(entry: Element, body: Element, copier: Copier, targets: Targets)
     heading, link = etree.SubElement(body, "h2"), first("link")
     if href := targets.link(link.get("href") or _words(link)):
         heading = etree.SubElement(heading, "a", href=href)
-    append_text(heading, _words(first("title")) or "Untitled")
+    heading.text = _words(first("title")) or "Untitled"
     if date := _words(first("pubDate", "published", "date", "updated")):
-        append_text(etree.SubElement(body, "p", {"class": "date"}), date)
+        etree.SubElement(body, "p", {"class": "date"}).text = date
     content = first("encoded", "content", "description", "summary")
     markup = (content.text or "") + "".join(etree.tostring(child, encoding="unicode") for child in content)
     if fragment := LexborHTMLParser(markup).body:
@@ -85,4 +80,4 @@ def _show_entry(entry: Element, body: Element, copier: Copier, targets: Targets)
 
 
 def _words(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+    return fit_for_xml(" ".join("".join(element.itertext()).split()))

@@ -1,6 +1,7 @@
 """Any page as plain, valid XHTML. Only what is known to be harmless is copied, in places that allow it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -15,94 +16,23 @@ Place = Literal["flow", "phrase", "link"]  # what may stand in an element; a lin
 
 _DEEPEST = 60  # below this, elements give only their text
 _DROPPED = {
-    "applet",
-    "audio",
-    "button",
-    "canvas",
-    "datalist",
-    "dialog",
-    "embed",
-    "frame",
-    "frameset",
-    "head",
-    "iframe",
-    "input",
-    "map",
-    "noembed",
-    "noframes",
-    "noscript",
-    "object",
-    "script",
-    "select",
-    "style",
-    "svg",
-    "template",
-    "textarea",
-    "title",
-    "video",
-}
+    "applet", "audio", "button", "canvas", "datalist", "dialog", "embed", "frame", "frameset", "head",
+    "iframe", "input", "map", "noembed", "noframes", "noscript", "object", "script", "select", "style", "svg",
+    "template", "textarea", "title", "video",
+}  # fmt: skip
 _PHRASES = {
-    "b",
-    "cite",
-    "code",
-    "em",
-    "i",
-    "kbd",
-    "mark",
-    "q",
-    "s",
-    "samp",
-    "small",
-    "strong",
-    "sub",
-    "sup",
-    "u",
+    "b", "cite", "code", "em", "i", "kbd", "mark", "q", "s", "samp", "small", "strong", "sub", "sup", "u",
     "var",
-}
+}  # fmt: skip
 _RENAMED = {
-    "tt": "code",
-    "strike": "s",
-    "del": "s",
-    "ins": "u",
-    "dfn": "i",
-    "xmp": "pre",
-    "menu": "ul",
-    "dir": "ul",
-}
+    "tt": "code", "strike": "s", "del": "s", "ins": "u", "dfn": "i", "xmp": "pre", "menu": "ul", "dir": "ul",
+}  # fmt: skip
 _HOLD_PHRASES = {"p", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HOLD_PHRASES | {
-    "address",
-    "article",
-    "aside",
-    "blockquote",
-    "caption",
-    "center",
-    "dd",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "fieldset",
-    "figcaption",
-    "figure",
-    "footer",
-    "form",
-    "header",
-    "hgroup",
-    "hr",
-    "legend",
-    "li",
-    "main",
-    "nav",
-    "ol",
-    "section",
-    "summary",
-    "table",
-    "td",
-    "th",
-    "tr",
-    "ul",
-}
+    "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main",
+    "nav", "ol", "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
 _ID = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 
 
@@ -121,11 +51,26 @@ class Copier:
     def __init__(self, targets: Targets) -> None:
         self._targets = targets
         self.anchors: set[str] = set()
+        # By an element and the child that they follow. lxml would copy a text whenever a piece was added.
+        self._texts: defaultdict[tuple[Element, Element | None], list[str]] = defaultdict(list)
 
-    def copy_children(self, node: LexborNode, into: Element, place: Place = "flow", depth: int = 0) -> None:
+    def copy_children(self, node: LexborNode, into: Element) -> None:
+        """`into` is empty."""
+        self._children(node, into, "flow", 0)
+        while self._texts:
+            (parent, previous), pieces = self._texts.popitem()
+            if previous is None:
+                parent.text = fit_for_xml("".join(pieces))
+            else:
+                previous.tail = fit_for_xml("".join(pieces))
+
+    def _text(self, into: Element, text: str) -> None:
+        self._texts[into, next(reversed(into), None)].append(text)
+
+    def _children(self, node: LexborNode, into: Element, place: Place, depth: int) -> None:
         for child in node.iter(include_text=True):
             if child.is_text_node:
-                append_text(into, child.text_content or "")
+                self._text(into, child.text_content or "")
             elif child.is_element_node:
                 self._copy(child, into, place, depth + 1)
 
@@ -135,7 +80,7 @@ class Copier:
             return
         if depth > _DEEPEST:
             node.strip_tags(list(_DROPPED))
-            append_text(into, node.text(separator=" "))
+            self._text(into, node.text(separator=" "))
         elif tag == "img":
             self._picture(given, into)
         elif tag == "br" or (tag == "hr" and place == "flow"):
@@ -146,7 +91,7 @@ class Copier:
             self._list(node, self._element(into, tag, given), depth)
         else:
             element, inside = self._opened(tag, given, into, place)
-            self.copy_children(node, element, inside, depth)
+            self._children(node, element, inside, depth)
 
     def _opened(
         self, tag: str, given: dict[str, str | None], into: Element, place: Place
@@ -174,11 +119,11 @@ class Copier:
     def _list(self, node: LexborNode, into: Element, depth: int) -> None:
         for child in node.iter(include_text=True):
             if child.tag == "li":
-                self.copy_children(child, self._element(into, "li", child.attributes), "flow", depth + 1)
+                self._children(child, self._element(into, "li", child.attributes), "flow", depth + 1)
             elif child.is_element_node and child.tag not in _DROPPED:
                 self._copy(child, etree.SubElement(into, "li", {"class": "loose"}), "flow", depth + 1)
             elif child.is_text_node and (text := child.text_content or "").strip():
-                append_text(etree.SubElement(into, "li", {"class": "loose"}), text)
+                self._text(etree.SubElement(into, "li", {"class": "loose"}), text)
 
     def _table(self, node: LexborNode, into: Element, depth: int) -> None:
         for caption in (child for child in node.iter() if child.tag == "caption"):
@@ -191,9 +136,7 @@ class Copier:
                 spans = {name: given.get(name) or "" for name in ("colspan", "rowspan")}
                 spans = {name: span for name, span in spans.items() if re.fullmatch("[1-9][0-9]?", span)}
                 place: Place = "phrase" if cell.tag == "th" else "flow"
-                self.copy_children(
-                    cell, self._element(cells, cell.tag or "", given, **spans), place, depth + 3
-                )
+                self._children(cell, self._element(cells, cell.tag or "", given, **spans), place, depth + 3)
 
     def _element(
         self, into: Element, tag: str, given: dict[str, str | None], /, **attributes: str
@@ -209,11 +152,3 @@ def language_of(given: dict[str, str | None]) -> dict[str, str]:
     language, direction = given.get("lang") or "", (given.get("dir") or "").lower()
     found = {"lang": language} if LANGUAGE.fullmatch(language) else {}
     return found | ({"dir": direction} if direction in ("ltr", "rtl") else {})
-
-
-def append_text(element: Element, text: str) -> None:
-    last = next(reversed(element), None)
-    if last is None:
-        element.text = (element.text or "") + fit_for_xml(text)
-    else:
-        last.tail = (last.tail or "") + fit_for_xml(text)

@@ -139,3 +139,17 @@ def test_a_mistake_is_named_with_its_line(surveyed, described, tmp_path, old, ne
     with pytest.raises(SurveyError, match=f"line {line}: .*{cause}"):
         book_of_description(surveyed, described, tmp_path / "a.epub", pytest.fail)
     assert not (tmp_path / "a.epub").exists()
+
+
+def test_text_keeps_its_order_around_unwrapped_elements_and_up_to_an_unfinished_tag(folder, tmp_path):
+    page = (
+        "<title>Code</title><pre>"
+        + "<span>é</span> " * 3
+        + "<b>x<span>y</span></b><span>z</span>.</pre><meta"
+    )
+    warc = write_warc(
+        tmp_path / "a.warc.gz", response("http://a.test/", page.encode(), "Content-Type: text/html")
+    )
+    import_run(folder, RUN, [warc], workers=1, any_date=True)
+    book_of_run(folder, RUN, [], path := tmp_path / "a.epub", pytest.fail)
+    assert "<pre>é é é <b>xy</b>z.</pre>" in chapters(path)["Code"][1]
