@@ -5,7 +5,7 @@ from flows.terminal.output import notify, print_rows
 from survey.query.tables import open_tables, rows_of
 from survey.store.folder import DataFolder
 from survey.trends.comparison import Comparer, method_of
-from survey.trends.outlines import Kind
+from survey.trends.kinds import Kind, columns_of
 
 _MOVEMENTS = "adopted, newly_seen, joined, dropped, not_seen, departed"
 _BRIEF = """
@@ -41,9 +41,8 @@ def command(
             notify("These runs sampled differently, so they are compared on the documents that both read.")
         changes = Comparer(db).compare(before, after, of)
         columns, moved = (_BRIEF, f"greatest({_MOVEMENTS}) > 0") if format == "table" else ("*", "true")
-        names = "vocabulary, term" if of == "term" else of
         db.execute(f"""
             SELECT {columns} FROM (SELECT * EXCLUDE (movements) FROM ({changes})) WHERE {moved}
-            ORDER BY verdict IS NULL, p_value, abs(change) DESC, {names}
+            ORDER BY verdict IS NULL, p_value, abs(change) DESC, {columns_of(of)}
         """)
         print_rows([column[0] for column in db.description], rows_of(db), format)

@@ -2,8 +2,8 @@
 
 from reports.charts.timeline import Shares
 from survey.store.database import Database
+from survey.trends.kinds import Kind, columns_of
 from survey.trends.like_for_like import like_for_like
-from survey.trends.outlines import Kind
 
 _CHOSEN: dict[Kind, str] = {
     "vocabulary": "vocabulary IN (SELECT vocabulary FROM directory.paged)",
@@ -16,7 +16,7 @@ class Lines:
     """The plain and the like-for-like shares of one kind of subject, kept as lists until one is drawn."""
 
     def __init__(self, db: Database, run: str, kind: Kind) -> None:
-        subject = "vocabulary, term" if kind == "term" else kind
+        subject = columns_of(kind)
         db.execute(f"CREATE OR REPLACE TABLE directory.points AS\n{like_for_like(run, kind, _CHOSEN[kind])}")
         self._runs = [
             run for (run,) in db.execute("SELECT DISTINCT run FROM directory.points ORDER BY run").fetchall()

@@ -11,9 +11,9 @@ from reports.charts.trend import MOST_LINES
 from reports.database import Row
 from reports.edition.periods import Period, compare
 from reports.edition.subjects import Subject, Subjects
-from reports.edition.tables import Sql, Table, columns_of, prefix_of, query, values_of, written
+from reports.edition.tables import Sql, Table, query, values_of, written
+from survey.trends.kinds import Kind, columns_of, prefix_of
 from survey.trends.like_for_like import like_for_like
-from survey.trends.outlines import Kind
 
 CHARTED = 7
 _LISTED_VOCABULARIES, _LISTED_FAMILIES = 25, 8

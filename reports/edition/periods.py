@@ -11,7 +11,7 @@ import duckdb
 from reports.database import Row
 from reports.edition.subjects import Subject
 from reports.edition.tables import Sql, Table, one_of, query
-from survey.trends.outlines import Kind
+from survey.trends.kinds import Kind
 
 LISTED_CHANGES = 10
 MOST_NEWS = 300  # a few sites can serve thousands of new namespaces or terms

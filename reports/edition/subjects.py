@@ -10,7 +10,7 @@ from reports.pages import addresses
 from reports.watch import Watched
 from survey.catalog import Catalog
 from survey.catalog.entries import ROOT_ELEMENTS
-from survey.trends.outlines import Kind
+from survey.trends.kinds import Kind
 
 _FEATURE_NAMES = {
     "xslt-stylesheet": "Client-side XSLT",

@@ -14,7 +14,7 @@ from reports.database import Row, rows
 from reports.edition.subjects import Subject
 from survey.export.characters import fit_for_csv
 from survey.store.database import literal
-from survey.trends.outlines import Kind
+from survey.trends.kinds import Kind, columns_of, prefix_of
 
 _VOCABULARY_NAME = (
     "(SELECT any_value(name) FROM vocabularies known WHERE known.vocabulary = named.vocabulary)"
@@ -62,15 +62,6 @@ def query(db: duckdb.DuckDBPyConnection, name: str, kind: Kind = "vocabulary", *
     sql = Template(file.read_text("utf-8")).substitute(pieces | {k: written(v) for k, v in values.items()})
     found = rows(db, sql)
     return Table(sql, [column[0] for column in db.description], found)
-
-
-def prefix_of(kind: Kind) -> str:
-    """How the names of its tables start."""
-    return "" if kind == "vocabulary" else f"{kind}_"
-
-
-def columns_of(kind: Kind) -> str:
-    return "vocabulary, term" if kind == "term" else kind
 
 
 def one_of(kind: Kind, subjects: Iterable[Subject]) -> Sql:

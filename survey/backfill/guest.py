@@ -80,8 +80,8 @@ class Sender:
     async def _send(self, service: Service, url: str) -> Capture:
         guest = self._guest
         try:
-            route, public = await self._connections.route(url)
-            guest.pace = guest.pace or self._first_pace(public)
+            route = await self._connections.route(url)
+            guest.pace = guest.pace or self._first_pace(route.public)
             await guest.pace.turn(service)
             guest.requests[service] += 1
             return await self._fetcher.get(route, url, MAX_BYTES, _OPTIONS)

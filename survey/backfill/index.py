@@ -4,12 +4,10 @@ One query lists a host, in the order of its keys. That ends early for a large si
 so a listing is believed only up to its last row. A URL further on is looked up by itself.
 """
 
-import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +18,7 @@ from survey.backfill.client import Client, open_client
 from survey.backfill.endpoints import Endpoints, Query, possible_endpoints, timestamp_of
 from survey.backfill.guest import Guest, Unanswered
 from survey.backfill.replies import is_exclusion, page_in
+from survey.crawl.policy.locks import Locks
 from survey.errors import SurveyError
 from survey.store.periods import Period
 from survey.urls import origin_of
@@ -58,7 +57,7 @@ class Index:
             for period in periods
             for month in range(period.start.month, _last_of(period).month + 1)
         }
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks()
 
     def listing(self, url: str) -> Listing:
         return self._cache.get("listing", host_key_of(url), Listing) or Listing()
@@ -81,7 +80,7 @@ class Index:
 
     async def list_host(self, url: str) -> None:
         host = host_key_of(url)
-        async with self._locks.setdefault(host, asyncio.Lock()):
+        async with self._locks[host]:
             if self.listing(url).asked:
                 return
             try:
@@ -101,7 +100,7 @@ class Index:
     async def look_up(self, url: str) -> None:
         """Raises Unanswered."""
         key = key_of(url)
-        async with self._locks.setdefault(key, asyncio.Lock()):
+        async with self._locks[key]:
             if self._cache.get("look-up", key, str):
                 return
             self._revise(url, look_ups=self.listing(url).look_ups + 1)  # one that fails counts too

@@ -1,9 +1,7 @@
 """Fetching a URL's first good capture in a period, and identical bytes only once."""
 
-import asyncio
 from collections.abc import Sequence
 from datetime import datetime
-from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -14,6 +12,7 @@ from survey.backfill.endpoints import Endpoints, replayed_in
 from survey.backfill.guest import Unanswered
 from survey.backfill.index import Excluded
 from survey.backfill.replies import captured_at, captured_url, is_challenge, is_exclusion, restored
+from survey.crawl.policy.locks import Locks
 from survey.records import Capture
 from survey.store.archive import payload_digest
 from survey.store.periods import Period
@@ -55,7 +54,7 @@ class Replay:
         self._cache = cache
         self._endpoints = endpoints
         self._period = period
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks()
 
     async def first_good(self, url: str, entries: Sequence[Entry]) -> Capture | None:
         """Under the URL that it was made of. Raises Excluded, or Unanswered if that is why there is none."""
@@ -85,7 +84,7 @@ class Replay:
             return (await self._fetch(entry))[0]
         status = entry.status or 200
         name = f"{host_key_of(entry.url)} {status} {entry.digest}"
-        async with self._locks.setdefault(name, asyncio.Lock()):
+        async with self._locks[name]:
             if first := self._cache.get("bytes", name, Entry):
                 return await self._copy(first, entry)
             capture, first = await self._fetch(entry)

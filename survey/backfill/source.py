@@ -1,6 +1,5 @@
 """A web archive in one period, as a `CaptureSource`."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -16,6 +15,7 @@ from survey.backfill.index import Excluded, Index
 from survey.backfill.replay import Replay, worth_trying
 from survey.crawl.live.robots_file import MAX_ROBOTS_REDIRECTS, robots_file_of, robots_url
 from survey.crawl.messages import Candidate, HostDelay, RobotsFile, ShardInput
+from survey.crawl.policy.locks import Locks
 from survey.crawl.policy.robots import Robots, parse_robots
 from survey.crawl.shard import Shard
 from survey.crawl.visits.source import DISALLOWED, NOT_ARCHIVED, Domains, NoResponse, RequestOptions
@@ -34,7 +34,7 @@ class ArchivedWeb:
         self._holdings: defaultdict[str, Holdings] = defaultdict(lambda: Holdings(index, period, budget))
         self._hosts: set[str] = set()
         self._robots: dict[str, Robots] = {}
-        self._robots_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._robots_locks = Locks()
 
     async def capture(self, url: str, domains: Domains, *, exempt: bool, options: RequestOptions) -> Capture:
         self._note_host(url)

@@ -28,8 +28,8 @@ Reader = Callable[[Lookup, Capture, Analysis], Lookup]
 def look_up(folder: DataFolder, settings: Settings, *, namespaces: int = NAMESPACES) -> Lookups:
     """Look up that many namespace URIs, and the news feeds. The caller holds `folder.locked()`.
 
-    Returns this look-up's lookups; `lookup.json` also keeps the earlier ones. What cannot be fetched
-    is a lookup, not an error. The next `publish` puts them on the pages.
+    Returns what it found; `lookup.json` also keeps earlier answers. A URL that cannot be fetched is
+    recorded as such, and is no error. The next `publish` puts them on the pages.
     """
     if namespaces < 0:
         raise SurveyError(f"--namespaces must be 0 or more, not {namespaces}.")

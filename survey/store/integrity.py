@@ -9,8 +9,8 @@ from survey.errors import SurveyError
 from survey.store.archive import MANIFEST_FILE, Checksum, checksums, files_of, read_manifest
 from survey.store.folder import DataFolder, move, run_date
 from survey.store.lifecycle import state_of
+from survey.store.old_archives import faults_in_records
 from survey.store.snapshots import how_to_restore, read_in_full
-from survey.store.unlisted import faults_in_records
 
 _OUR_FILE = re.compile(r"(\d{4}-(settle|crawl|off-site)|import)-\d+\.warc\.gz")
 

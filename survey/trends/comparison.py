@@ -7,7 +7,8 @@ import msgspec
 from survey.settings import COVERAGE_SETTINGS
 from survey.store.database import Database, literal, script
 from survey.store.snapshots import database_of
-from survey.trends.outlines import Kind, outline, outline_of
+from survey.trends.kinds import Kind
+from survey.trends.outlines import outline, outline_of
 
 
 @dataclass(frozen=True)

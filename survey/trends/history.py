@@ -28,7 +28,8 @@ from survey.store.snapshots import attach_all, database_of, naming_damage, open_
 from survey.trends import HISTORY, HISTORY_TABLES
 from survey.trends.comparison import Comparer, method_of, pair_names
 from survey.trends.fingerprints import run_fingerprints
-from survey.trends.outlines import Kind, keep_only, outline, outline_of
+from survey.trends.kinds import Kind, prefix_of
+from survey.trends.outlines import keep_only, outline, outline_of
 
 
 def is_current(folder: DataFolder) -> bool:
@@ -131,7 +132,7 @@ def _compare(db: Database, folder: DataFolder, run: str, comparer: Comparer) -> 
     query = f"SELECT previous_run, yearly_run, first_run FROM totals WHERE run = '{run}'"
     [(baseline, yearly, first)] = db.execute(query).fetchall()
     for kind in ("term", "feature", "family") if baseline else ():
-        _record(db, comparer.compare(baseline, run, kind), f"{kind}_")
+        _record(db, comparer.compare(baseline, run, kind), prefix_of(kind))
     periods = {"": baseline, "yearly_": yearly, "long_": first}
     for earlier in filter(None, dict.fromkeys(periods.values())):
         prefixes = [prefix for prefix in periods if periods[prefix] == earlier]

@@ -1,14 +1,12 @@
 """Each run as counts and comparisons need it: a schema in memory, which all connections to a database see."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from survey.analysis.platforms import clean_name
 from survey.store.database import Database, script
 from survey.store.rows import rows_query
 from survey.store.snapshots import database_of
-
-Kind = Literal["vocabulary", "term", "feature", "family"]  # each has its queries in `subjects/`
+from survey.trends.kinds import Kind
 
 
 def outline_of(run: str) -> str:

@@ -34,7 +34,7 @@ class Route:
     port: int
     addresses: tuple[str, ...]
     proxy: Proxy | None
-    public: bool
+    public: bool  # whether the host is on the public Internet
 
     @property
     def secure(self) -> bool:
@@ -128,11 +128,6 @@ class Connections:
         self._proxies = Proxies()
         tls.verifying()  # to fail now, if the certificates can't be read
 
-    async def route(self, url: str) -> tuple[Route, bool]:
-        """The route to a URL, and whether its host is on the public Internet. Raises NoResponse."""
-        route = await self._vet(url, host_of(url), port_of(url))
-        return route, route.public
-
     async def waited_out(self, route: Route) -> bool:
         """After a failure to connect: whether that was an outage of our own, and is now over."""
         url = f"{route.origin}/"
@@ -144,8 +139,9 @@ class Connections:
         self.outages.close()
         self._resolver.close()
 
-    async def _vet(self, url: str, host: str, port: int) -> Route:
-        proxy = self._proxies.for_name(url)
+    async def route(self, url: str) -> Route:
+        """Raises NoResponse."""
+        host, port, proxy = host_of(url), port_of(url), self._proxies.for_name(url)
         # In many offices only the proxy can look up outside names.
         left_to_proxy = proxy is not None and self._network.public
         try:
@@ -168,7 +164,7 @@ class Connections:
 
     async def _connects(self, url: str) -> bool:
         try:
-            route, _ = await self.route(url)
+            route = await self.route(url)
             async with asyncio.timeout(_TRIAL_SECONDS):
                 (await route.connect()).close()
         except (OSError, NoResponse, NotHttp, ProxyRefusal):

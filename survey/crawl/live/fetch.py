@@ -132,7 +132,7 @@ class Fetcher:
     async def _download(self, wanted_by: Route, url: str) -> bytes:
         with suppress(NoResponse, WrongEncoding):
             for _ in range(_CERTIFICATE_REDIRECTS + 1):
-                route, _public = await wanted_by.connections.route(url)  # so it obeys --network
+                route = await wanted_by.connections.route(url)  # so it obeys --network
                 capture = await self.get(route, url, _WORTH_JUDGING)
                 if capture.status == 200:
                     return decode(capture)[:_WORTH_JUDGING]

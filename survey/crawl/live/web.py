@@ -204,12 +204,12 @@ class LiveWeb:
     ) -> Capture:
         """One that an outage of our own kept from being made is made when that is over."""
         try:
-            route, public = await self._connections.route(url)
+            route = await self._connections.route(url)
         except NoResponse as failure:
             if not failure.lasting and not retry:
                 await asyncio.sleep(self._settings.delay)  # give a stumbling name server a moment
             raise
-        self._politeness.slow_down(host, delay=LEAST_PUBLIC_DELAY if public else 0)
+        self._politeness.slow_down(host, delay=LEAST_PUBLIC_DELAY if route.public else 0)
         waits = 0
         while True:
             try:

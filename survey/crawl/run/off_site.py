@@ -15,7 +15,7 @@ from survey.urls import authority_of
 def off_site_jobs(
     reports: Mapping[str, SiteReport], scopes: Mapping[str, Scope], sites: Iterable[str], settings: Settings
 ) -> list[FetchJob]:
-    """The fetch_jobs of `sites`. On a shared host, every site's first comes before any site's second."""
+    """The jobs of `sites`. On a shared host, every site's first comes before any site's second."""
     linked = _cross_links(reports, scopes) if settings.cross_links else {}
     fetch_jobs = []
     for site in sites:

@@ -49,7 +49,7 @@ class Passes:
     robots: dict[str, RobotsFile] = field(default_factory=dict)
 
     def fetch_jobs(self, stage: Stage, fetch_jobs: list[FetchJob]) -> list[FetchReport]:
-        """Run fetch_jobs to their ends, with a further pass for each step into another domain."""
+        """Run these jobs to their ends, with a further pass for each step into another domain."""
         reports: list[FetchReport] = []
         while fetch_jobs:
             fetched = {url: pointer for report in reports for url, pointer in report.documents.items()}

@@ -114,7 +114,7 @@ def test_a_connection_is_kept_on_request_until_the_server_closes_it(web):
 
     async def ask(url):
         ways, fetcher = Connections(Network(False, LOOPBACK), None), Fetcher(Settings(), PatientClock(), None)
-        route, _ = await ways.route(url)
+        route = await ways.route(url)
         for _ in range(4):
             assert (await fetcher.get(route, url, 100, RequestOptions(keep_alive=True))).body == BODY
             await asyncio.sleep(0.2)

@@ -1,0 +1,14 @@
+"""The kinds of subject that are counted and compared, and what the history calls each."""
+
+from typing import Literal
+
+Kind = Literal["vocabulary", "term", "feature", "family"]  # each has its queries in `subjects/`
+
+
+def prefix_of(kind: Kind) -> str:
+    """How the names of its tables start."""
+    return "" if kind == "vocabulary" else f"{kind}_"
+
+
+def columns_of(kind: Kind) -> str:
+    return "vocabulary, term" if kind == "term" else kind
